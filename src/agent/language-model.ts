@@ -1,0 +1,46 @@
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the model wrote them: parsed JSON, or the raw string when that was not JSON. */
+  args: unknown;
+}
+
+export type Message =
+  | { role: 'user'; text: string }
+  | { role: 'assistant'; text: string; calls?: ToolCall[] }
+  | { role: 'tool'; callId: string; name: string; text: string };
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** JSON Schema of an object. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ModelRequest {
+  system: string;
+  /** Every call is followed by its result. Two messages in a row may have the same role. */
+  messages: Message[];
+  tools: ToolDescription[];
+  maxOutputTokens: number;
+  /** Work that nobody is waiting for. The embedded model sets it aside for the live conversation. */
+  background?: boolean;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export type ModelEvent =
+  { type: 'text'; text: string } | { type: 'tool_call'; call: ToolCall } | { type: 'usage'; usage: Usage };
+
+export interface LanguageModel {
+  /** How many tokens a request and its reply may hold together. */
+  readonly contextTokens: number;
+  /** Streams one reply, without the model's reasoning. Fails with a `ModelError`, or with the signal's reason. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
+  /** Gets ready for a request that begins like this one, at no charge. Never fails. */
+  warm(request: ModelRequest): void;
+  close(): Promise<void>;
+}
