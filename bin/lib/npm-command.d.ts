@@ -1,0 +1,1 @@
+export function npmCommand(args: string[]): [string, string[]];

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, open, readdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+
+const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 });
+
+/** Fills a draft folder and renames it, so that `target` is either whole or absent. */
+export async function buildFolder(target: string, build: (draft: string) => Promise<void>): Promise<void> {
+  const parent = dirname(target);
+  const prefix = `${basename(target)}.draft-`;
+  for (const name of await readdir(parent)) {
+    const abandoned = name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10));
+    if (abandoned) await remove(join(parent, name));
+  }
+  const draft = await mkdtemp(join(parent, `${prefix}${process.pid}-`));
+  try {
+    await build(draft);
+    await flushFiles(draft);
+    await rename(draft, target).catch((error) => {
+      if (!existsSync(target)) throw error;
+    });
+  } finally {
+    await remove(draft);
+  }
+}
+
+/** A converted model must outlast a power cut, since its source is thrown away. */
+async function flushFiles(folder: string): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const file = await open(join(folder, entry.name), 'r+');
+    await file.sync().finally(() => file.close());
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
