@@ -1,1 +1,4 @@
-export function npmCommand(args: string[]): [string, string[]];
+export function npmCommand(
+  npmArgs: string[],
+  env?: NodeJS.ProcessEnv,
+): { program: string; args: string[]; env: NodeJS.ProcessEnv };

@@ -5,8 +5,7 @@ import { promisify } from 'node:util';
 import { npmCommand } from '../../../bin/lib/npm-command.js';
 import type { EngineRecipe } from './engine-recipe.ts';
 
-// Spelled out, because npm hands the options of the command that started Beckon down through the environment.
-const FLAGS = ['--ignore-scripts', '--include=optional', '--global=false', '--no-bin-links', '--no-audit', '--no-fund'];
+const ARGS = ['ci', '--ignore-scripts', '--include=optional', '--no-bin-links', '--prefix', '.'];
 
 /** Installs exactly what the lock pins into an empty folder. No package's own script is run. */
 export async function installEngine(
@@ -17,8 +16,9 @@ export async function installEngine(
 ): Promise<void> {
   await writeFile(join(folder, 'package.json'), JSON.stringify(manifest));
   await writeFile(join(folder, 'package-lock.json'), JSON.stringify(lock));
-  const [program, args] = npmCommand(['ci', ...FLAGS, '--loglevel=error', '--prefix', '.']);
-  await promisify(execFile)(program, args, { cwd: folder, env, signal, windowsHide: true }).catch((cause) => {
+  const npm = npmCommand(ARGS, env);
+  const options = { cwd: folder, env: npm.env, signal, windowsHide: true };
+  await promisify(execFile)(npm.program, npm.args, options).catch((cause) => {
     if (cause.code === 'ENOENT') throw new Error('npm is not on the PATH', { cause });
     const code = /^npm (?:error|ERR!) code (\S+)/m.exec(cause.stderr ?? '')?.[1];
     throw Object.assign(new Error(`npm failed with ${code ?? cause.code}`, { cause }), { code });
