@@ -11,7 +11,7 @@ export async function openLanguageModel(
   choice: ModelChoice,
   setup: { store: ModelStore; log: Logger },
 ): Promise<LanguageModel> {
-  if (choice.provider === 'Local') throw new Error('The embedded model is not available.');
+  if (choice.provider === 'Local') return (await import('./open-local-model.ts')).openLocalModel(choice, setup);
   const { openRemoteModel } = await import('./open-remote-model.ts');
   return openRemoteModel(choice, SERVICES[choice.provider], setup.log);
 }

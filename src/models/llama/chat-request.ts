@@ -1,0 +1,26 @@
+import type { HistoryItem, Schema } from './engine-types.ts';
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: Schema;
+}
+
+export interface Call {
+  name: string;
+  args: unknown;
+}
+
+export interface ChatRequest {
+  /** It ends with the model's turn, which is empty or holds the calls made so far. */
+  history: HistoryItem[];
+  tools: Tool[];
+  maxTokens: number;
+  background: boolean;
+}
+
+export type ChatEvent =
+  | { type: 'text'; text: string }
+  | { type: 'call'; call: Call }
+  | { type: 'usage'; usage: { inputTokens: number; outputTokens: number } }
+  | { type: 'overflow' };

@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import type { Call, Tool } from './chat-request.ts';
+import type { Sequence } from './engine-types.ts';
+import { fromGrammarValue, toGrammarSchema } from './grammar-schema.ts';
+import type { Engine } from './load-engine.ts';
+
+export interface ToolRouter {
+  warm(sequence: Sequence, tools: Tool[], signal: AbortSignal): Promise<void>;
+  route(sequence: Sequence, tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
+}
+
+const NO_TOOL = 'chat';
+const MAX_TOOLS = 24;
+const MAX_MESSAGE_CHARACTERS = 600;
+const MAX_ARGUMENT_TOKENS = 160;
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/**
+ * Chooses a tool for a model that is too small to do so while it chats: the model continues a list of worked
+ * examples, held to the tools' names and then to the chosen tool's schema.
+ */
+export function createToolRouter({ library, llama, model, read, contextTokens }: Engine): ToolRouter {
+  const file = new URL('../../../prompts/embedded/tool-examples.txt', import.meta.url);
+  const [heading, ...examples] = readFileSync(file, 'utf8')
+    .trim()
+    .split(/\r?\n\r?\n/);
+  const actionOf = (example: string): string | undefined => /^Action: (\S+)/m.exec(example)?.[1];
+
+  function prompt(tools: Tool[], message: string): number[] {
+    const names = [NO_TOOL, ...tools.map(({ name }) => name)];
+    const shown = examples.filter((example) => names.includes(actionOf(example) ?? ''));
+    const described = tools
+      .filter(({ name }) => !shown.some((example) => actionOf(example) === name))
+      .map(
+        ({ name, description }) => `Message: ${oneLine(description).split('. ')[0]?.slice(0, 120)}\nAction: ${name}`,
+      );
+    const last = `Message: ${oneLine(message.slice(-MAX_MESSAGE_CHARACTERS))}\nAction:`;
+    return model.tokenize([heading, ...described, ...shown, last].join('\n\n'));
+  }
+
+  /** Writes under a grammar until `parse` makes something of the text. */
+  async function write<T>(
+    sequence: Sequence,
+    tokens: number[],
+    grammar: unknown,
+    signal: AbortSignal,
+    parse: (text: string) => T | undefined,
+  ): Promise<T | undefined> {
+    if (tokens.length + MAX_ARGUMENT_TOKENS > contextTokens) return undefined;
+    await read(sequence, tokens, signal);
+    const grammarEvaluationState = new library.LlamaGrammarEvaluationState({ model, grammar });
+    const written: number[] = [];
+    for await (const token of sequence.evaluate(tokens.slice(-1), { grammarEvaluationState })) {
+      signal.throwIfAborted();
+      written.push(token);
+      const result = parse(model.detokenize(written));
+      if (result !== undefined || written.length === MAX_ARGUMENT_TOKENS) return result;
+    }
+    return undefined;
+  }
+
+  async function route(
+    sequence: Sequence,
+    offered: Tool[],
+    message: string,
+    signal: AbortSignal,
+  ): Promise<Call | undefined> {
+    const tools = offered.slice(0, MAX_TOOLS);
+    const tokens = prompt(tools, message);
+    const names = [NO_TOOL, ...tools.map(({ name }) => name)];
+    const grammar = `root ::= (${names.map((name) => JSON.stringify(` ${name}`)).join(' | ')}) [ \\n]`;
+    const name = await write(sequence, tokens, await llama.createGrammar({ grammar }), signal, (text) => {
+      const possible = names.filter((candidate) => ` ${candidate} `.startsWith(text.replace('\n', ' ')));
+      return possible.length === 1 ? possible[0] : undefined;
+    });
+    const tool = tools.find((candidate) => candidate.name === name);
+    if (!tool) return undefined;
+    if (!(tool.parameters.required as string[] | undefined)?.length) return { name: tool.name, args: {} };
+    const schemaGrammar = await llama.createGrammarForJsonSchema(toGrammarSchema(tool.parameters));
+    return write(sequence, [...tokens, ...model.tokenize(` ${name}\n`)], schemaGrammar, signal, (text) => {
+      try {
+        return { name: tool.name, args: fromGrammarValue(JSON.parse(text), tool.parameters) };
+      } catch {
+        return undefined;
+      }
+    });
+  }
+
+  async function warm(sequence: Sequence, tools: Tool[], signal: AbortSignal): Promise<void> {
+    await read(sequence, prompt(tools.slice(0, MAX_TOOLS), '').slice(0, contextTokens - 1), signal);
+  }
+
+  return { warm, route };
+}
