@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -23,6 +24,11 @@ export async function installEngine(
     const code = /^npm (?:error|ERR!) code (\S+)/m.exec(cause.stderr ?? '')?.[1];
     throw Object.assign(new Error(`npm failed with ${code ?? cause.code}`, { cause }), { code });
   });
+
+  // npm passes over an optional package that it could not fetch, which would leave the engine broken for good.
+  for (const name of manifest.beckon?.keep?.[`${process.platform}-${process.arch}`] ?? []) {
+    if (!existsSync(join(folder, 'node_modules', name))) throw new Error(`${name} did not arrive`);
+  }
 
   const unwanted = (manifest.beckon?.remove ?? []).map((path) => join(folder, path));
   for (const path of manifest.beckon?.platformFolders ?? []) {
