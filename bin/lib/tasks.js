@@ -18,6 +18,8 @@ export const tasks = {
   },
 
   async talk() {
+    // File names are meant from where npm was called.
+    process.chdir(process.env.INIT_CWD ?? '.');
     await import('../../examples/talk.ts');
   },
 
