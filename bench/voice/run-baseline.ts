@@ -1,0 +1,35 @@
+import { pino } from 'pino';
+import { openKokoro } from '../../src/models/kokoro/open-kokoro.ts';
+import { openVoiceDetector } from '../../src/models/listening/open-voice-detector.ts';
+import { openPiper } from '../../src/models/piper/open-piper.ts';
+import { createModelStore } from '../../src/models/store/model-store.ts';
+import { openWhisper } from '../../src/models/whisper/open-whisper.ts';
+import { KOKORO_VOICES, PIPER_VOICES } from '../../src/settings/voices.ts';
+import { type BaselineTurn, baselineTurn } from './baseline.ts';
+import type { Clip } from './clips.ts';
+import type { PacedModel } from './paced-model.ts';
+import { playEach } from './play-each.ts';
+
+/** Opens the engines that Beckon uses by default, downloading them if need be, and closes them afterwards. */
+export async function runBaseline(
+  modelsDir: string,
+  voiceName: string,
+  model: PacedModel,
+  clips: Clip[],
+): Promise<BaselineTurn[]> {
+  const log = pino({ level: 'warn' }, process.stderr);
+  const store = createModelStore({ dir: modelsDir, log });
+  const [detector, transcriber, voice] = await Promise.all([
+    openVoiceDetector({ store, log }),
+    openWhisper({ store, log, size: 'base', fullWindow: true }),
+    voiceName === 'Kokoro'
+      ? openKokoro({ store, log, voice: KOKORO_VOICES[0] })
+      : openPiper({ store, log, voice: PIPER_VOICES[0] }),
+  ]);
+  const engines = { detector, transcriber, voice };
+  const play = (clip: Clip): Promise<BaselineTurn> => baselineTurn(engines, model, clip);
+  await playEach('Warming up', clips.slice(0, 1), play);
+  const turns = await playEach('Baseline', clips, play);
+  await Promise.all(Object.values(engines).map((engine) => engine.close()));
+  return turns;
+}
