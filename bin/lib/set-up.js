@@ -20,7 +20,7 @@ export async function setUp() {
     const hash = hashPageSources();
     rmSync(PAGES_STAMP, { force: true });
     const options = { stdio: ON_STDERR, env: { ...process.env, NODE_ENV: 'production' } };
-    if (!(await runTool('vite', ['build', '--config', 'web/vite.config.ts', '--logLevel', 'warn'], options))) {
+    if (!(await runTool('vite', ['build', '--config', 'web/vite.config.ts', '--logLevel', 'error'], options))) {
       throw new Failure('Could not build the pages. The reason is above.');
     }
     writeFileSync(PAGES_STAMP, hash);
