@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 5 });
 
@@ -16,11 +17,20 @@ export async function buildFolder(target: string, build: (draft: string) => Prom
   try {
     await build(draft);
     await flushFiles(draft);
-    await rename(draft, target).catch((error) => {
-      if (!existsSync(target)) throw error;
-    });
+    await publish(draft, target);
   } finally {
     await remove(draft);
+  }
+}
+
+/** On Windows a virus scanner holds new files open for a while, and their folder cannot be renamed until it is done. */
+async function publish(draft: string, target: string): Promise<void> {
+  for (let tries = 1; !existsSync(target); tries++) {
+    await rename(draft, target).catch((error) => {
+      if (existsSync(target)) return;
+      if (tries === 60 || !['EPERM', 'EBUSY'].includes(error.code)) throw error;
+      return sleep(500);
+    });
   }
 }
 
