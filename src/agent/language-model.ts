@@ -5,10 +5,14 @@ export interface ToolCall {
   args: unknown;
 }
 
-export type Message =
+export type Message = (
   | { role: 'user'; text: string }
   | { role: 'assistant'; text: string; calls?: ToolCall[] }
-  | { role: 'tool'; callId: string; name: string; text: string };
+  | { role: 'tool'; callId: string; name: string; text: string }
+) & {
+  /** Holds text from a signal, notification, mail, page or visitor, which may try to pass for an instruction. */
+  untrusted?: boolean;
+};
 
 export interface ToolDescription {
   name: string;

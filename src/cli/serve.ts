@@ -1,0 +1,58 @@
+import { startApp } from '../app.ts';
+import { createProgressLine } from './progress-line.ts';
+
+const STOP_TIMEOUT_MS = 10_000;
+
+function hasDesktop(): boolean {
+  const display = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  return display && process.stdout.isTTY === true && !process.env.SSH_CONNECTION;
+}
+
+export async function serve(options: { open: boolean; voice: boolean }): Promise<void> {
+  const line = createProgressLine(process.stdout);
+  const app = await startApp({
+    env: process.env,
+    voice: options.voice,
+    tell(message) {
+      line.clear();
+      console.error(message);
+    },
+  });
+  console.log(`Beckon is at ${app.url}  (Ctrl-C stops it)`);
+
+  let wasReady = false;
+  const progress = setInterval(() => {
+    const { models } = app.status();
+    if (!models.ready && !models.error) line.show(models);
+    if (models.ready && !wasReady) {
+      line.clear();
+      console.log(options.voice ? 'Ready. Say something.' : 'Ready. Type something.');
+    }
+    wasReady = models.ready;
+  }, 200);
+
+  let stopping = false;
+  async function stop(exitCode: number): Promise<void> {
+    // A launcher passes Ctrl-C on as well, so one key press can arrive twice.
+    if (stopping) return;
+    stopping = true;
+    clearInterval(progress);
+    line.clear();
+    setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref();
+    await app.stop();
+    process.exit(exitCode);
+  }
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(0));
+  process.on('unhandledRejection', (error) => app.log.error({ err: error }, `Unexpected fault: ${error}`));
+  process.on('uncaughtException', (error) => {
+    app.log.error({ err: error }, `Beckon is stopping after an unexpected fault: ${error}`);
+    void stop(1);
+  });
+  // A closed terminal or pipe is no reason to stop serving.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  if (options.open && hasDesktop()) {
+    const { default: open } = await import('open');
+    await open(app.url).catch(() => console.log('No browser could be opened. Open the address yourself.'));
+  }
+}

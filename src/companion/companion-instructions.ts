@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import type { Instruction } from '../agent/create-agent.ts';
+import { readPrompt } from '../agent/read-prompt.ts';
+import { PREFERENCES } from '../settings/keys.ts';
+import { personalityFiles } from '../settings/personality-files.ts';
+import type { Settings } from '../settings/settings.ts';
+
+/** Read anew for each turn, so that an edit to a personality's file is heard in the next reply. */
+export function companionInstructions(settings: Settings, home: string): Instruction[] {
+  const chosen = settings.get('PERSONALITY');
+  const ownFile = personalityFiles(home).get(chosen);
+  const personality = ownFile
+    ? new TextDecoder().decode(readFileSync(ownFile)).trim()
+    : readPrompt(`personalities/${PREFERENCES.PERSONALITY.includes(chosen) ? chosen : PREFERENCES.PERSONALITY[0]}`);
+  return [
+    { access: 'open', text: readPrompt('companion') },
+    { access: 'private', text: personality },
+  ];
+}

@@ -1,0 +1,107 @@
+import websocket from '@fastify/websocket';
+import type { WebSocket } from 'ws';
+import type { z } from 'zod';
+import { CLOSE_EVICTED, clientFrame, type ServerEvent } from '../protocol/frames.ts';
+import type { Listener } from '../server/create-listener.ts';
+import { createClient } from './client.ts';
+import { type Conversation, type ConversationParts, startConversation } from './conversation.ts';
+import { errorEvent } from './error-event.ts';
+
+type Frame = z.output<typeof clientFrame>;
+
+/** Over eight minutes of microphone audio. */
+const MAX_FRAME_BYTES = 16 * 1024 * 1024;
+const MAX_TEXT_FRAME_BYTES = 1024 * 1024;
+/** A client that has left this much unread is not reading. */
+const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
+const CLOSE_GOING_AWAY = 1001;
+const SELECT_FIRST = 'The first frame must be {"type": "session_select", "action": "auto"}.';
+
+function parseFrame(data: Buffer): Frame {
+  if (data.length > MAX_TEXT_FRAME_BYTES) throw new Error('A text frame may be at most 1 MiB.');
+  let json: unknown;
+  try {
+    json = JSON.parse(data.toString());
+  } catch {
+    throw new Error('A text frame must be JSON. Microphone audio goes in binary frames.');
+  }
+  const { data: frame, error } = clientFrame.safeParse(json);
+  if (frame) return frame;
+  throw new Error(`Bad frame. ${error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; ')}.`);
+}
+
+/** Serves `/ws`, to one client at a time. Closing the listener ends the conversation in good order. */
+export async function socketRoute(app: Listener, parts: ConversationParts): Promise<void> {
+  const { chats, liveChat } = parts;
+  let holder: { socket: WebSocket; conversation: Conversation } | undefined;
+  let released = Promise.resolve();
+
+  function release(): void {
+    released = holder?.conversation.close() ?? released;
+    holder = undefined;
+  }
+
+  function dismiss(code: number, reason: string): void {
+    const socket = holder?.socket;
+    release();
+    socket?.close(code, reason);
+  }
+
+  function connect(socket: WebSocket): void {
+    let inOrder = Promise.resolve();
+    let toldToSelect = false;
+
+    function write(event: ServerEvent): void {
+      if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+      else socket.send(JSON.stringify(event));
+    }
+
+    async function select({
+      action,
+      session_id: id,
+      streaming,
+    }: Extract<Frame, { type: 'session_select' }>): Promise<void> {
+      const asked = action === 'resume' ? await chats.find(id ?? '') : undefined;
+      const chat = action === 'new' ? await chats.create() : (asked ?? (await liveChat.get()));
+      if (socket.readyState !== socket.OPEN) return;
+      if (holder?.socket === socket) release();
+      else dismiss(CLOSE_EVICTED, 'Beckon was opened somewhere else.');
+      holder = { socket, conversation: startConversation(parts, createClient(streaming, write), released) };
+      liveChat.switchTo(chat);
+      if (action === 'resume' && !asked)
+        throw new Error('There is no chat with that session_id, so the current one goes on.');
+    }
+
+    async function receive(data: Buffer, binary: boolean): Promise<void> {
+      const frame = binary ? undefined : parseFrame(data);
+      if (frame?.type === 'session_select') return select(frame);
+      const conversation = holder?.socket === socket ? holder.conversation : undefined;
+      if (!conversation) {
+        // A microphone sends many frames a second; one error is enough.
+        if (binary && toldToSelect) return;
+        toldToSelect ||= binary;
+        throw new Error(SELECT_FIRST);
+      }
+      if (!frame) conversation.hear(data);
+      else if (frame.type === 'command') conversation.command(frame.command);
+      else if (frame.type === 'mic_mute') conversation.mute(frame.muted);
+      else if (!conversation.confirm(frame.request_id, frame.approve)) {
+        parts.log.info('An answer came for a confirmation that is no longer open.');
+      }
+    }
+
+    socket.on('message', (data: Buffer, binary) => {
+      inOrder = inOrder.then(() => receive(data, binary)).catch((error) => write(errorEvent(error)));
+    });
+    socket.on('close', () => {
+      inOrder = inOrder.then(() => void (holder?.socket === socket && release()));
+    });
+  }
+
+  app.addHook('preClose', async () => {
+    dismiss(CLOSE_GOING_AWAY, 'Beckon is stopping.');
+    await released;
+  });
+  await app.register(websocket, { options: { maxPayload: MAX_FRAME_BYTES, closeTimeout: 1000 } as never });
+  app.get('/ws', { websocket: true }, connect);
+}

@@ -1,0 +1,216 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import type { PendingCall } from '../agent/agent-loop.ts';
+import type { Slot } from '../models/slot.ts';
+import type { Synthesizer } from '../models/speech.ts';
+import type { ServerEvent } from '../protocol/frames.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { PlaybackClock } from '../voice/speaking/playback-clock.ts';
+import type { Client } from './client.ts';
+import { askConfirmation, type Confirmation } from './confirmation.ts';
+import { errorEvent } from './error-event.ts';
+import { type Exchange, type ExchangeParts, startExchange } from './exchange.ts';
+import { createSpokenReply } from './spoken-reply.ts';
+
+export interface TurnParts extends ExchangeParts {
+  voice: Slot<Synthesizer> | undefined;
+  settings: Settings;
+  log: Logger;
+}
+
+export interface TurnSetup {
+  client: Client;
+  text: string;
+  /** The chat, once the turn before has left its history as it should be. */
+  chatId: Promise<string>;
+  /** An earlier turn that these words complete, and so replace. */
+  amends?: Turn;
+  /** Resolves when the owner is not in the middle of a sound. */
+  quiet(): Promise<void>;
+  /** True the first time only: the owner has not yet been told why some replies are silent. */
+  mustExplainSilence(): boolean;
+}
+
+/** One turn of the live conversation. It starts as a draft, which leaves no trace unless it is committed. */
+export interface Turn {
+  readonly text: string;
+  readonly clock: PlaybackClock;
+  /** Resolves when the turn is over and the chat holds what was heard of it. */
+  readonly settled: Promise<void>;
+  commit(): void;
+  /** Ends the turn now. The chat keeps what had been played by `heardUntil`. */
+  interrupt(heardUntil?: number): void;
+  isOver(): boolean;
+  confirmation(): Confirmation | undefined;
+  replaceable: Exchange['replaceable'];
+}
+
+const SLOW_TOOL_MS = 1200;
+const STILL_SLOW_MS = 10_000;
+const UNSPEAKABLE = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
+
+export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
+  const { client, text, amends } = setup;
+  const controller = new AbortController();
+  const { signal } = controller;
+  const committed = Promise.withResolvers<void>();
+  const announced = Promise.withResolvers<void>();
+  const settled = Promise.withResolvers<void>();
+  const reply = createSpokenReply({ voice: parts.voice, language: parts.settings.get('LANGUAGE'), client, signal });
+  /** Spoken words that are Beckon's own and not the model's, by their place in everything spoken. */
+  const asides: { offset: number; length: number }[] = [];
+  let spokenLength = 0;
+  let isCommitted = false;
+  let thinking = true;
+  let held: ServerEvent[] | undefined = [];
+  let confirmation: Confirmation | undefined;
+  let slowTool: NodeJS.Timeout | undefined;
+  let exchange: Exchange | undefined;
+
+  const emit = (event: ServerEvent): void => void (held ? held.push(event) : client.send(event));
+
+  function say(words: string): void {
+    spokenLength += words.length;
+    reply.say(words);
+  }
+
+  function aside(words: string): void {
+    if (!client.streaming || !parts.voice) return;
+    asides.push({ offset: spokenLength, length: words.length + 2 });
+    say(` ${words} `);
+    reply.flush();
+  }
+
+  function fillSilence(words: string): void {
+    const untilQuiet = reply.clock.endsAt() + SLOW_TOOL_MS - performance.now();
+    if (untilQuiet <= 0) aside(words);
+    slowTool = setTimeout(
+      fillSilence,
+      untilQuiet > 0 ? untilQuiet : STILL_SLOW_MS,
+      untilQuiet > 0 ? words : 'Still on it.',
+    );
+  }
+
+  async function approve({ call, tool }: PendingCall): Promise<true | string> {
+    signal.throwIfAborted();
+    aside(`May I ${tool.intent?.(call.args) ?? `use ${call.name.replaceAll('_', ' ').toLowerCase()}`}?`);
+    confirmation = askConfirmation(call, emit);
+    const outcome = await confirmation.outcome;
+    confirmation = undefined;
+    return outcome;
+  }
+
+  function stopThinking(): void {
+    if (thinking) emit({ type: 'thinking_end' });
+    thinking = false;
+  }
+
+  async function think({ events }: Exchange): Promise<void> {
+    for await (const event of events) {
+      clearTimeout(slowTool);
+      // After an interruption the loop still runs out, so that a tool that has begun gets its result stored.
+      if (signal.aborted) continue;
+      if (event.type === 'text') {
+        emit({ type: 'thinking_delta', text: event.text });
+        say(event.text);
+      } else if (event.type === 'reply') {
+        if (event.message.calls) reply.flush();
+        else reply.end();
+      } else if (event.type === 'tool_start') {
+        emit({ type: 'tool_status', tool: event.call.name, status: 'running' });
+        slowTool = setTimeout(fillSilence, SLOW_TOOL_MS, 'One moment.');
+      } else if (event.status !== 'refused') emit({ type: 'tool_status', tool: event.call.name, status: 'done' });
+    }
+    stopThinking();
+  }
+
+  async function announce({ stored }: Exchange): Promise<void> {
+    await stored;
+    client.send({ type: 'transcript', text, ...(amends && { amends: true }) });
+    for (const event of [{ type: 'thinking_start' } as const, ...(held ?? [])]) client.send(event);
+    held = undefined;
+  }
+
+  async function mayStart(): Promise<void> {
+    const restMs = client.restsUntil() - performance.now();
+    if (restMs > 0) await sleep(restMs, undefined, { signal });
+    await setup.quiet();
+  }
+
+  function end(last: ServerEvent, heardUntil: number): void {
+    if (signal.aborted) return;
+    confirmation?.withdraw();
+    stopThinking();
+    controller.abort();
+    clearTimeout(slowTool);
+    if (!isCommitted) {
+      committed.reject(signal.reason);
+      settled.resolve();
+      return;
+    }
+    const heard = reply.clock.heardBy(heardUntil);
+    const ownWords = asides.reduce((sum, { offset, length }) => sum + Math.min(length, Math.max(0, heard - offset)), 0);
+    emit(last);
+    void announced.promise
+      .then(() => exchange?.keep(heard - ownWords))
+      .catch((error: Error) => parts.log.debug({ err: error }, 'The end of a turn was not stored.'))
+      .finally(settled.resolve);
+  }
+
+  function fail(error: unknown): void {
+    if (signal.aborted) return;
+    const event = errorEvent(error);
+    parts.log.warn({ err: error, kind: event.kind }, event.message);
+    end(event, performance.now());
+  }
+
+  async function run(): Promise<void> {
+    const chatId = await setup.chatId;
+    const replacing = amends?.replaceable();
+    exchange = startExchange(parts, { chatId, text, replacing, committed: committed.promise, signal, approve });
+    const thought = think(exchange);
+    // A draft's failure waits until the draft is committed, since otherwise nobody asked.
+    thought.catch((error) => announced.promise.then(() => isCommitted && fail(error)));
+    await announce(exchange);
+    announced.resolve();
+    if (!client.streaming) await thought;
+    const { failure, unspeakable } = await reply.play(mayStart);
+    await thought;
+    if (failure) throw failure;
+    if (unspeakable && setup.mustExplainSilence()) {
+      // A plain client has no other event that could tell it.
+      if (!client.streaming) throw new Error(UNSPEAKABLE);
+      client.send({ type: 'notification', kind: 'unspeakable', text: UNSPEAKABLE });
+    }
+    end({ type: 'audio_end' }, Number.POSITIVE_INFINITY);
+  }
+
+  committed.promise.catch(() => {});
+  run()
+    .catch(async (error: unknown) => {
+      if (held) {
+        // The owner's words were never stored, so nothing but the failure itself may go out.
+        await committed.promise;
+        held = undefined;
+        thinking = false;
+        if (signal.aborted) client.send(errorEvent(error));
+      }
+      fail(error);
+    })
+    .catch(() => {})
+    .finally(announced.resolve);
+
+  return {
+    text,
+    clock: reply.clock,
+    settled: settled.promise,
+    commit() {
+      isCommitted = true;
+      committed.resolve();
+    },
+    interrupt: (heardUntil = performance.now()) => end({ type: 'interrupt' }, heardUntil),
+    isOver: () => signal.aborted,
+    confirmation: () => confirmation,
+    replaceable: () => exchange?.replaceable() ?? (exchange ? undefined : []),
+  };
+}

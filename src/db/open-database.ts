@@ -1,0 +1,40 @@
+import { chmodSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Kysely, SqliteDialect, sql } from 'kysely';
+import { SetupError } from '../protocol/setup-error.ts';
+import { openSqlite } from './open-sqlite.ts';
+import { type Database, MIGRATIONS, type Migration, type Tables } from './schema.ts';
+
+/** Opens the home's database and brings its format up to date, after saving a copy of the older one. */
+export async function openDatabase(home: string, migrations: Migration[] = MIGRATIONS): Promise<Database> {
+  const path = join(home, 'beckon.db');
+  const sqlite = openSqlite(path, 5000);
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: sqlite }) });
+  try {
+    const version = sqlite.pragma('user_version', { simple: true }) as number;
+    if (version > migrations.length) {
+      throw new SetupError(
+        `${path} was written by a newer Beckon, and has not been changed. Update Beckon to open it.`,
+      );
+    }
+    sqlite.exec(
+      'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+    );
+    if (version === migrations.length) return db;
+    if (version > 0) {
+      const copy = join(home, `beckon.v${version}.db`);
+      rmSync(copy, { force: true });
+      sqlite.prepare('VACUUM INTO ?').run(copy);
+      chmodSync(copy, 0o600);
+    }
+    await db.transaction().execute(async (trx) => {
+      for (const migrate of migrations.slice(version)) await migrate(trx as unknown as Kysely<unknown>);
+      await sql`PRAGMA user_version = ${sql.lit(migrations.length)}`.execute(trx);
+    });
+    return db;
+  } catch (error) {
+    sqlite.close();
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test((error as { code?: string }).code ?? '')) throw error;
+    throw new SetupError(`${path} is damaged, and has not been changed. Restore it from a backup, or move it away.`);
+  }
+}

@@ -1,0 +1,38 @@
+import { VAD_FRAME_SAMPLES } from '../../models/speech.ts';
+
+export interface Frame {
+  samples: Float32Array;
+  arrivedAt: number;
+}
+
+/** Cuts PCM16 of any length, even half a sample, into whole frames. */
+export interface FrameQueue {
+  push(bytes: Uint8Array, now: number): void;
+  take(most: number): Frame[];
+  /** Forgets all but the newest frames. */
+  keep(newest: number): void;
+  size(): number;
+}
+
+export function createFrameQueue(): FrameQueue {
+  const frames: Frame[] = [];
+  const partial = Buffer.alloc(VAD_FRAME_SAMPLES * 2);
+  let filled = 0;
+  return {
+    push(bytes, now) {
+      for (let offset = 0; offset < bytes.length; ) {
+        const piece = bytes.subarray(offset, offset + partial.length - filled);
+        partial.set(piece, filled);
+        offset += piece.length;
+        filled = (filled + piece.length) % partial.length;
+        if (filled > 0) return;
+        const samples = new Float32Array(VAD_FRAME_SAMPLES);
+        for (let index = 0; index < samples.length; index++) samples[index] = partial.readInt16LE(index * 2) / 32_768;
+        frames.push({ samples, arrivedAt: now });
+      }
+    },
+    take: (most) => frames.splice(0, most),
+    keep: (newest) => void frames.splice(0, Math.max(0, frames.length - newest)),
+    size: () => frames.length,
+  };
+}

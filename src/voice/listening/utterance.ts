@@ -1,0 +1,143 @@
+import type { Transcript, VoiceDetector } from '../../models/speech.ts';
+import type { AudioTape } from './audio-tape.ts';
+import { ownersWords } from './owners-words.ts';
+import { type Cue, FRAME_MS } from './turn-taking.ts';
+import { waitForMore } from './wait-for-more.ts';
+
+export interface Words {
+  text: string;
+  /** When the speech began, as `performance.now()` gave it. */
+  startedAt: number;
+  /** The silence since the owner's previous words. */
+  afterMs: number;
+}
+
+export type Hearing =
+  /** A sound that may be speech has begun. */
+  | { type: 'sound' }
+  /** So far it is noise, echo or a "mm-hm". */
+  | { type: 'nothing' }
+  /** The owner is really speaking, and may not have finished. */
+  | ({ type: 'speaking' } & Words)
+  /** Probably the whole turn: a reply may be prepared, but not released. */
+  | ({ type: 'draft' } & Words)
+  | { type: 'draft_dropped' }
+  | ({ type: 'turn' } & Words)
+  | { type: 'failed'; error: Error };
+
+export interface Ears {
+  transcribe(audio: Float32Array, signal: AbortSignal): Promise<Transcript>;
+  /** What she was saying aloud between two times. */
+  herWords(from: number, to: number): string;
+}
+
+export interface Utterance {
+  /** Acts on a cue. Returns whether the utterance holds any of the owner's words. */
+  follow(cue: Exclude<Cue, { type: 'start' }>): boolean;
+  /** Resolves once the current pause has been judged. */
+  judged(): Promise<void>;
+  abandon(): void;
+}
+
+interface Setup extends Ears {
+  detector: VoiceDetector;
+  tape: AudioTape;
+  onset: number;
+  afterMs: number;
+  judge(waitMs: number): void;
+  onHearing(hearing: Hearing): void;
+}
+
+/** Her voice reaches the microphone, and the microphone reaches the server, at most this much later. */
+const ECHO_DELAY_MS = 500;
+/** A sound with no words may be the first syllable of some. */
+const WAIT_AFTER_NOTHING_MS = 500;
+const SMART_TURN_FRAMES = 8000 / FRAME_MS;
+/** Half a word is easily misheard, and a wrong interruption costs more than a later one. */
+const SURE_OF_PEEK = 0.5;
+
+/** Transcribes one utterance as its cues come, and reports what it turns out to be. */
+export function followUtterance(setup: Setup): Utterance {
+  const { tape, onset, afterMs, onHearing } = setup;
+  const startedAt = tape.timeOf(onset) - FRAME_MS;
+  const life = new AbortController();
+  const sealed: Promise<string>[] = [];
+  let look = new AbortController();
+  let judging = Promise.resolve();
+  let peeking = false;
+  let text = '';
+  let spoke = false;
+  onHearing({ type: 'sound' });
+
+  async function read(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
+    const during = [Math.max(startedAt, tape.timeOf(from)) - ECHO_DELAY_MS, tape.timeOf(to - 1)] as const;
+    const transcript = await setup.transcribe(tape.slice(from, to), signal);
+    signal.throwIfAborted();
+    return { ...transcript, text: ownersWords(transcript.text, setup.herWords(...during)) };
+  }
+
+  function report(words: string): void {
+    spoke ||= words !== '';
+    if (words) onHearing({ type: 'speaking', text: words, startedAt, afterMs });
+    else if (!spoke) onHearing({ type: 'nothing' });
+  }
+
+  async function peek(from: number, to: number, signal: AbortSignal): Promise<void> {
+    peeking = true;
+    // A failed peek costs nothing: the pause transcribes the same audio, and reports the fault if it is still there.
+    const transcript = await read(from, to, signal).catch(() => undefined);
+    peeking = false;
+    if (transcript && (!transcript.text || transcript.confidence >= SURE_OF_PEEK)) report(transcript.text);
+  }
+
+  async function judgePause(from: number, to: number, signal: AbortSignal): Promise<void> {
+    const sound = tape.slice(Math.max(onset - 10, to - SMART_TURN_FRAMES), to);
+    try {
+      const [last, finished, ...earlier] = await Promise.all([
+        read(from, to, signal),
+        setup.detector.turnEnded(sound, signal),
+        ...sealed,
+      ]);
+      signal.throwIfAborted();
+      text = [...earlier, last.text].filter(Boolean).join(' ');
+      report(text);
+      setup.judge(text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS);
+    } catch (error) {
+      if (signal.aborted) return;
+      onHearing({ type: 'failed', error: error as Error });
+      setup.judge(0);
+    }
+  }
+
+  function lookAgain(): AbortSignal {
+    look.abort();
+    look = new AbortController();
+    return look.signal;
+  }
+
+  return {
+    follow(cue) {
+      if (cue.type === 'peek' && !peeking) void peek(cue.from, cue.to, lookAgain());
+      if (cue.type === 'pause') judging = judgePause(cue.from, cue.to, lookAgain());
+      if (cue.type === 'seal') {
+        const part = read(cue.from, cue.to, life.signal).then((transcript) => transcript.text);
+        // The next pause awaits it, and reports its failure.
+        part.catch(() => {});
+        sealed.push(part);
+      }
+      if (cue.type === 'resume') {
+        look.abort();
+        text = '';
+        onHearing({ type: 'draft_dropped' });
+      }
+      if (cue.type === 'ending' && text) onHearing({ type: 'draft', text, startedAt, afterMs });
+      if (cue.type === 'end') onHearing(text ? { type: 'turn', text, startedAt, afterMs } : { type: 'nothing' });
+      return text !== '';
+    },
+    judged: () => judging,
+    abandon() {
+      life.abort();
+      look.abort();
+    },
+  };
+}
