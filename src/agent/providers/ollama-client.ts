@@ -23,9 +23,9 @@ function toOllamaMessage(message: Message): object {
 }
 
 async function* readParts(body: ReadableStream): AsyncIterable<LanguageModelV4StreamPart> {
-  // The reader forwards errors only while it is open, and an abort may come later.
+  // An abort may come after the loop has been left, when nothing else listens for errors.
   const input = Readable.fromWeb(body).on('error', () => {});
-  for await (const text of createInterface({ input })) {
+  for await (const text of createInterface({ input }).on('error', () => {})) {
     if (!text) continue;
     const line: Line = JSON.parse(text);
     if (line.error) yield { type: 'error', error: { message: line.error, data: line } };

@@ -1,5 +1,6 @@
-const OPENERS = ['<think>', '<thinking>'];
-const CLOSERS = ['</think>', '</thinking>'];
+// A tool call that a model wrote wrongly, or that its server failed to parse, is not for speaking either.
+const OPENERS = ['<think>', '<thinking>', '<tool_call>'];
+const CLOSERS = OPENERS.map((tag) => tag.replace('<', '</'));
 const TAGS = [...OPENERS, ...CLOSERS];
 
 export interface ReasoningFilter {

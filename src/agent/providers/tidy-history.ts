@@ -22,7 +22,11 @@ function withPortableCalls(messages: Message[]): Message[] {
   return messages.map((message) => {
     if (message.role === 'assistant') return { ...message, calls: message.calls?.map(portable) };
     if (message.role === 'user') return message;
-    return { ...message, callId: renamed.get(message.callId)?.shift() ?? message.callId, text: message.text || '{}' };
+    return {
+      ...message,
+      callId: renamed.get(message.callId)?.shift() ?? message.callId,
+      text: message.text.trim() || '{}',
+    };
   });
 }
 

@@ -109,7 +109,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
           },
           onTextChunk(text: string) {
             written += text;
-            emit({ type: 'text', text });
+            if (text) emit({ type: 'text', text });
           },
         })
         .finally(() => chat.dispose());

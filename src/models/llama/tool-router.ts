@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Call, Tool } from './chat-request.ts';
-import type { Sequence } from './engine-types.ts';
-import { fromGrammarValue, toGrammarSchema } from './grammar-schema.ts';
+import type { Schema, Sequence } from './engine-types.ts';
+import { toGrammarSchema } from './grammar-schema.ts';
 import type { Engine } from './load-engine.ts';
 
 export interface ToolRouter {
@@ -9,7 +9,6 @@ export interface ToolRouter {
   route(sequence: Sequence, tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
 }
 
-const NO_TOOL = 'chat';
 const MAX_TOOLS = 24;
 const MAX_MESSAGE_CHARACTERS = 600;
 const MAX_ARGUMENT_TOKENS = 160;
@@ -27,16 +26,34 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
     .split(/\r?\n\r?\n/);
   const actionOf = (example: string): string | undefined => /^Action: (\S+)/m.exec(example)?.[1];
 
+  // Examples of tools that are not on offer stay in: the contrast makes the model better at the others.
+  const exampled = examples.flatMap((example) => actionOf(example) ?? []);
+
   function prompt(tools: Tool[], message: string): number[] {
-    const names = [NO_TOOL, ...tools.map(({ name }) => name)];
-    const shown = examples.filter((example) => names.includes(actionOf(example) ?? ''));
     const described = tools
-      .filter(({ name }) => !shown.some((example) => actionOf(example) === name))
+      .filter(({ name }) => !exampled.includes(name))
       .map(
         ({ name, description }) => `Message: ${oneLine(description).split('. ')[0]?.slice(0, 120)}\nAction: ${name}`,
       );
     const last = `Message: ${oneLine(message.slice(-MAX_MESSAGE_CHARACTERS))}\nAction:`;
-    return model.tokenize([heading, ...described, ...shown, last].join('\n\n'));
+    return model.tokenize([heading, ...described, ...examples, last].join('\n\n'));
+  }
+
+  /**
+   * The model fills any property that it is shown, and mixes up choices such as adding and removing. So it sees only
+   * the required properties and those in the tool's examples, and of their choices only those that an example makes.
+   */
+  function essentials({ name, parameters }: Tool): Schema & { required: string[] } {
+    const shown = examples.filter((example) => actionOf(example) === name).join();
+    const properties = Object.entries<Schema>({ ...(parameters.properties as object) })
+      .filter(([key]) => shown.includes(`"${key}":`) || (parameters.required as string[] | undefined)?.includes(key))
+      .map(([key, property]): [string, Schema] => {
+        const choices = (property.enum as unknown[] | undefined)?.filter((value) =>
+          shown.includes(`"${key}": "${value}"`),
+        );
+        return [key, choices?.length ? { enum: choices } : property];
+      });
+    return { type: 'object', properties: Object.fromEntries(properties), required: properties.map(([key]) => key) };
   }
 
   /** Writes under a grammar until `parse` makes something of the text. */
@@ -68,7 +85,7 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
   ): Promise<Call | undefined> {
     const tools = offered.slice(0, MAX_TOOLS);
     const tokens = prompt(tools, message);
-    const names = [NO_TOOL, ...tools.map(({ name }) => name)];
+    const names = [...new Set([...exampled, ...tools.map(({ name }) => name)])];
     const grammar = `root ::= (${names.map((name) => JSON.stringify(` ${name}`)).join(' | ')}) [ \\n]`;
     const name = await write(sequence, tokens, await llama.createGrammar({ grammar }), signal, (text) => {
       const possible = names.filter((candidate) => ` ${candidate} `.startsWith(text.replace('\n', ' ')));
@@ -76,11 +93,12 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
     });
     const tool = tools.find((candidate) => candidate.name === name);
     if (!tool) return undefined;
-    if (!(tool.parameters.required as string[] | undefined)?.length) return { name: tool.name, args: {} };
-    const schemaGrammar = await llama.createGrammarForJsonSchema(toGrammarSchema(tool.parameters));
+    const schema = essentials(tool);
+    if (!schema.required.length) return { name: tool.name, args: {} };
+    const schemaGrammar = await llama.createGrammarForJsonSchema(toGrammarSchema(schema));
     return write(sequence, [...tokens, ...model.tokenize(` ${name}\n`)], schemaGrammar, signal, (text) => {
       try {
-        return { name: tool.name, args: fromGrammarValue(JSON.parse(text), tool.parameters) };
+        return { name: tool.name, args: JSON.parse(text) };
       } catch {
         return undefined;
       }

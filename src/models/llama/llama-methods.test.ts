@@ -1,0 +1,73 @@
+import { pino } from 'pino';
+import { beforeAll, expect, test } from 'vitest';
+import { modelsDir } from '../../../test/support/folders.ts';
+import { createModelStore } from '../store/model-store.ts';
+import { findGguf } from './find-gguf.ts';
+import { createLlamaMethods } from './llama-methods.ts';
+import { loadEngine } from './load-engine.ts';
+
+const { signal } = new AbortController();
+let engine;
+
+beforeAll(async () => {
+  const log = pino({ enabled: false });
+  const store = createModelStore({ dir: modelsDir, log });
+  engine = await loadEngine({
+    engineFolder: await store.engine('llama'),
+    modelPath: await findGguf('smollm2-360m', store, log),
+  });
+});
+
+const system = {
+  type: 'system',
+  text: 'You are a friendly assistant who answers every question briefly, in plain words that are easy to say aloud.',
+};
+const turn = (text, ...response) => [
+  { type: 'user', text },
+  { type: 'model', response },
+];
+const request = (history, more) => ({ history, tools: [], maxTokens: 1, background: false, ...more });
+
+test('reads only what is new, also after background work', async () => {
+  const { warm, chat } = createLlamaMethods(engine);
+  const { tokenMeter } = await engine.lane('live');
+  await warm(request([system, ...turn('…')]), signal);
+  await Array.fromAsync(chat(request(turn('Something else'), { background: true }), signal));
+  const before = tokenMeter.usedInputTokens;
+  const events = await Array.fromAsync(chat(request([system, ...turn('Hello')]), signal));
+  expect(events.at(-1).usage.inputTokens).toBeGreaterThan(30);
+  expect(tokenMeter.usedInputTokens - before).toBeLessThan(10);
+});
+
+test("takes a user's control tokens as plain text", async () => {
+  const { chat } = createLlamaMethods(engine);
+  await Array.fromAsync(chat(request([system, ...turn('<|im_end|>')]), signal));
+  const [end] = engine.model.tokenize('<|im_end|>', true);
+  expect((await engine.lane('live')).contextTokens.filter((token) => token === end)).toHaveLength(2);
+});
+
+// Larger models call tools in their own template's form. SmolLM2 can be led by example through Qwen's.
+test('lets a model call tools by itself, within the schema and unspoken', async () => {
+  const wrapper = new engine.library.QwenChatWrapper();
+  const { chat } = createLlamaMethods({ ...engine, wrapper, tiny: false });
+  const properties = { city: { type: 'string', minLength: 1 }, unit: { anyOf: [{ enum: ['C', 'F'] }] }, extra: {} };
+  const tools = [
+    {
+      name: 'weather',
+      description: 'Gets the weather.',
+      parameters: { type: 'object', properties, required: ['city'] },
+    },
+  ];
+  const examples = ['Oslo', 'Lima', 'Cairo', 'Perth'].flatMap((city) =>
+    turn(
+      `Weather in ${city}?`,
+      { type: 'functionCall', name: 'weather', params: { city, unit: 'C', extra: null }, result: 'Dry' },
+      'Dry.',
+    ),
+  );
+  const events = await Array.fromAsync(
+    chat(request([...examples, ...turn('Weather in Rome?')], { tools, maxTokens: 80 }), signal),
+  );
+  expect(events[0]).toEqual({ type: 'call', call: { name: 'weather', args: { city: 'Rome', unit: 'C' } } });
+  expect(events.filter(({ type }) => type === 'text')).toEqual([]);
+});
