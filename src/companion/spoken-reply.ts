@@ -68,6 +68,8 @@ export function createSpokenReply({ voice, language, client, signal }: Setup): S
       const synthesizer = forgiving(lease?.engine ?? NO_VOICE);
       sampleRate = synthesizer.sampleRate;
       for await (const speech of speak(words, { synthesizer, bufferedMs, signal, language })) {
+        // With no voice, the pauses between phrases would be the only audio.
+        if (speech.type === 'audio' && (!lease || failure)) continue;
         if (speech.type === 'audio') heldMs += durationOf(speech.pcm);
         made.push(speech);
         while (bufferedMs() > MAX_AHEAD_MS) await setTimeout(500, undefined, { signal });

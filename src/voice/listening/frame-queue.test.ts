@@ -1,0 +1,21 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createFrameQueue } from './frame-queue.ts';
+
+test('the same bytes give the same frames, however they are cut', () => {
+  const samples = Int16Array.from({ length: 2100 }, (_, index) => index * 31 - 32_000);
+  const bytes = new Uint8Array(samples.buffer);
+  fc.assert(
+    fc.property(fc.array(fc.nat(bytes.length)), (cuts) => {
+      const queue = createFrameQueue();
+      [0, ...cuts.sort((a, b) => a - b)].forEach((from, index, all) => {
+        queue.push(bytes.subarray(from, all[index + 1]), 0);
+      });
+      const heard = Int16Array.from(
+        queue.take(10).flatMap((frame) => [...frame.samples]),
+        (sample) => sample * 32_768,
+      );
+      expect(Buffer.from(heard.buffer).equals(bytes.subarray(0, 4096))).toBe(true);
+    }),
+  );
+});
