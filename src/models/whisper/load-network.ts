@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Tensor } from 'onnxruntime-common';
 import { type OnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
@@ -14,10 +15,26 @@ export interface Network {
   listen(audio: Float32Array, window: Window): Promise<Decoder>;
 }
 
-export async function loadNetwork({ InferenceSession, Tensor }: OnnxRuntime, folder: string): Promise<Network> {
+/** Half the cores are left to the end-of-turn model, which runs at the same moment. */
+const ENCODER_THREADS = Math.max(1, Math.min(4, availableParallelism() >> 1));
+
+/** `keepBuffers` holds on to working memory between runs. It speeds up full windows, and costs 200 MB after one. */
+export async function loadNetwork(
+  { InferenceSession, Tensor }: OnnxRuntime,
+  folder: string,
+  keepBuffers: boolean,
+): Promise<Network> {
   const description: Description = JSON.parse(await readFile(join(folder, FILES.description), 'utf8'));
-  const encoder = await InferenceSession.create(join(folder, FILES.encoder), sessionOptions(1));
-  const decoder = await InferenceSession.create(join(folder, FILES.decoder), sessionOptions(1));
+  const encoder = await InferenceSession.create(join(folder, FILES.encoder), {
+    ...sessionOptions(ENCODER_THREADS),
+    enableCpuMemArena: keepBuffers,
+    enableMemPattern: keepBuffers,
+  });
+  // A token is too little work to share between threads.
+  const decoder = await InferenceSession.create(join(folder, FILES.decoder), {
+    ...sessionOptions(1),
+    enableMemPattern: false,
+  });
   const names = Array.from({ length: description.layers }, (_, layer) => cacheNames(layer)).flat();
   const empty = new Tensor(new Float32Array(0), [1, description.heads, 0, HEAD_SIZE]);
 

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime } from '../onnx-runtime.ts';
 import type { Transcript } from '../speech.ts';
@@ -14,9 +16,15 @@ export type WhisperMethods = {
   transcribe(input: { audio: Float32Array; language: string }, signal: AbortSignal): Promise<Transcript>;
 };
 
+setFlagsFromString('--expose-gc');
+/** Each call leaves megabytes of tensors behind, which V8 would let pile up. They go when nobody is waiting. */
+const tidying = setTimeout(runInNewContext('gc'), 250);
+
 serveInference(async ({ runtime, folder, standIns }: WhisperOptions): Promise<WhisperMethods> => {
-  const network = await loadNetwork(loadOnnxRuntime(runtime), folder);
-  const signal = new AbortController().signal;
-  await transcribe(network, { audio: new Float32Array(16_000), language: 'en', standIns, signal });
-  return { transcribe: (input, signal) => transcribe(network, { ...input, standIns, signal }) };
+  const network = await loadNetwork(loadOnnxRuntime(runtime), folder, standIns === Number.POSITIVE_INFINITY);
+  const methods: WhisperMethods = {
+    transcribe: (input, signal) => transcribe(network, { ...input, standIns, signal }).finally(() => tidying.refresh()),
+  };
+  await methods.transcribe({ audio: new Float32Array(16_000), language: 'en' }, new AbortController().signal);
+  return methods;
 });
