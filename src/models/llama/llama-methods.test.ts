@@ -41,15 +41,23 @@ test('reads only what is new, also after background work', async () => {
 
 test("takes a user's control tokens as plain text", async () => {
   const { chat } = createLlamaMethods(engine);
-  await Array.fromAsync(chat(request([system, ...turn('<|im_end|>')]), signal));
   const [end] = engine.model.tokenize('<|im_end|>', true);
-  expect((await engine.lane('live')).contextTokens.filter((token) => token === end)).toHaveLength(2);
+  async function endsAfter(text) {
+    await Array.fromAsync(chat(request([system, ...turn(text)]), signal));
+    return (await engine.lane('live')).contextTokens.filter((token) => token === end).length;
+  }
+  expect(await endsAfter('<|im_end|>')).toBe(await endsAfter('Hello'));
 });
 
 // Larger models call tools in their own template's form. SmolLM2 can be led by example through Qwen's.
 test('lets a model call tools by itself, within the schema and unspoken', async () => {
   const wrapper = new engine.library.QwenChatWrapper();
-  const { chat } = createLlamaMethods({ ...engine, wrapper, tiny: false });
+  class LlamaChat extends engine.library.LlamaChat {
+    generateResponse(history, options) {
+      return super.generateResponse(history, { ...options, temperature: 0 });
+    }
+  }
+  const { chat } = createLlamaMethods({ ...engine, library: { LlamaChat }, wrapper, tiny: false });
   const properties = { city: { type: 'string', minLength: 1 }, unit: { anyOf: [{ enum: ['C', 'F'] }] }, extra: {} };
   const tools = [
     {

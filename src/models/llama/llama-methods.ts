@@ -4,7 +4,7 @@ import type { Functions, HistoryItem } from './engine-types.ts';
 import { fromGrammarValue, toGrammarSchema } from './grammar-schema.ts';
 import { createJobQueue } from './job-queue.ts';
 import type { Engine } from './load-engine.ts';
-import { resultsAsText } from './results-as-text.ts';
+import { createTinyChat } from './tiny-chat.ts';
 import { createToolRouter } from './tool-router.ts';
 
 export type LlamaMethods = {
@@ -31,17 +31,17 @@ const SAMPLING = {
   repeatPenalty: false,
   dryRepeatPenalty: { strength: 0.4, allowedLength: 6, lastTokens: 256 },
 };
-const TINY_SAMPLING = { ...SAMPLING, temperature: 0.2 };
 
 export function createLlamaMethods(engine: Engine): LlamaMethods {
   const { library, model, wrapper, contextTokens, lane, read } = engine;
   const enqueue = createJobQueue();
   const router = engine.tiny ? createToolRouter(engine) : undefined;
+  const tinyChat = engine.tiny ? createTinyChat(model) : undefined;
 
   /** The prompt, with what has been `written` of the reply. Nothing when it does not fit. */
   function render(request: ChatRequest, written = ''): Prompt | undefined {
     if (JSON.stringify(request.history).length > contextTokens * MAX_CHARACTERS_PER_TOKEN) return undefined;
-    const history = router ? resultsAsText(request.history) : [...request.history];
+    const history = tinyChat?.rewrite(request.history) ?? [...request.history];
     const last = history.at(-1);
     if (written && last?.type === 'model')
       history.splice(-1, 1, { type: 'model', response: [...last.response, written] });
@@ -57,7 +57,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
   }
 
   async function warm(request: ChatRequest, signal: AbortSignal): Promise<void> {
-    if (router && request.tools.length) await router.warm(await lane('live router'), request.tools, signal);
+    if (router && request.tools.length) await router.warm('live', request.tools, signal);
     const prompt = render(request);
     if (prompt) await read(await lane('live'), prompt.tokens, signal);
   }
@@ -82,7 +82,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       const [asked, reply] = request.history.slice(-2);
       const begun = written || (reply?.type === 'model' && reply.response.length);
       if (!router || !request.tools.length || begun || asked?.type !== 'user') return false;
-      const call = await router.route(await lane(`${priority} router`), request.tools, asked.text, signal);
+      const call = await router.route(priority, request.tools, asked.text, signal);
       if (call) emitCall(call.name, call.args);
       return call !== undefined;
     }
@@ -95,7 +95,8 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       const chat = new library.LlamaChat({ contextSequence: sequence, chatWrapper: wrapper });
       const { functionCalls = [] } = await chat
         .generateResponse(prompt.history, {
-          ...(router ? TINY_SAMPLING : SAMPLING),
+          ...SAMPLING,
+          ...tinyChat?.sampling(request.history),
           functions: prompt.functions,
           maxParallelFunctionCalls: 4,
           budgets: { thoughtTokens: 0 },

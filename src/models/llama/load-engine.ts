@@ -18,7 +18,7 @@ export interface Engine {
   /** Too small to choose tools in the course of a chat. */
   tiny: boolean;
   /** A context that keeps what it last read. Each takes its memory when it is first asked for. */
-  lane(name: string): Promise<Sequence>;
+  lane(name: string, size?: number): Promise<Sequence>;
   /** Reads what `sequence` does not hold yet, leaving the last token for whoever generates. */
   read(sequence: Sequence, tokens: number[], signal: AbortSignal): Promise<void>;
 }
@@ -48,9 +48,8 @@ export async function loadEngine({ engineFolder, modelPath, contextTokens: wante
   });
   const lanes = new Map<string, Sequence>();
 
-  async function lane(laneName: string): Promise<Sequence> {
-    const sequence =
-      lanes.get(laneName) ?? (await model.createContext({ contextSize: contextTokens, threads })).getSequence();
+  async function lane(laneName: string, contextSize = contextTokens): Promise<Sequence> {
+    const sequence = lanes.get(laneName) ?? (await model.createContext({ contextSize, threads })).getSequence();
     lanes.set(laneName, sequence);
     return sequence;
   }

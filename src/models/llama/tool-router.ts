@@ -1,14 +1,15 @@
-import { readFileSync } from 'node:fs';
 import type { Call, Tool } from './chat-request.ts';
 import type { Schema, Sequence } from './engine-types.ts';
 import { toGrammarSchema } from './grammar-schema.ts';
 import type { Engine } from './load-engine.ts';
+import { readPrompt } from './read-prompt.ts';
 
 export interface ToolRouter {
-  warm(sequence: Sequence, tools: Tool[], signal: AbortSignal): Promise<void>;
-  route(sequence: Sequence, tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
+  warm(laneName: string, tools: Tool[], signal: AbortSignal): Promise<void>;
+  route(laneName: string, tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
 }
 
+const CONTEXT_TOKENS = 2048;
 const MAX_TOOLS = 24;
 const MAX_MESSAGE_CHARACTERS = 600;
 const MAX_ARGUMENT_TOKENS = 160;
@@ -19,15 +20,14 @@ const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
  * Chooses a tool for a model that is too small to do so while it chats: the model continues a list of worked
  * examples, held to the tools' names and then to the chosen tool's schema.
  */
-export function createToolRouter({ library, llama, model, read, contextTokens }: Engine): ToolRouter {
-  const file = new URL('../../../prompts/embedded/tool-examples.txt', import.meta.url);
-  const [heading, ...examples] = readFileSync(file, 'utf8')
-    .trim()
-    .split(/\r?\n\r?\n/);
+export function createToolRouter({ library, llama, model, read, lane }: Engine): ToolRouter {
+  const [heading, ...examples] = readPrompt('tool-examples');
   const actionOf = (example: string): string | undefined => /^Action: (\S+)/m.exec(example)?.[1];
 
   // Examples of tools that are not on offer stay in: the contrast makes the model better at the others.
   const exampled = examples.flatMap((example) => actionOf(example) ?? []);
+
+  const sequenceFor = (laneName: string): Promise<Sequence> => lane(`${laneName} router`, CONTEXT_TOKENS);
 
   function prompt(tools: Tool[], message: string): number[] {
     const described = tools
@@ -64,7 +64,7 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
     signal: AbortSignal,
     parse: (text: string) => T | undefined,
   ): Promise<T | undefined> {
-    if (tokens.length + MAX_ARGUMENT_TOKENS > contextTokens) return undefined;
+    if (tokens.length + MAX_ARGUMENT_TOKENS > CONTEXT_TOKENS) return undefined;
     await read(sequence, tokens, signal);
     const grammarEvaluationState = new library.LlamaGrammarEvaluationState({ model, grammar });
     const written: number[] = [];
@@ -78,11 +78,12 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
   }
 
   async function route(
-    sequence: Sequence,
+    laneName: string,
     offered: Tool[],
     message: string,
     signal: AbortSignal,
   ): Promise<Call | undefined> {
+    const sequence = await sequenceFor(laneName);
     const tools = offered.slice(0, MAX_TOOLS);
     const tokens = prompt(tools, message);
     const names = [...new Set([...exampled, ...tools.map(({ name }) => name)])];
@@ -105,8 +106,8 @@ export function createToolRouter({ library, llama, model, read, contextTokens }:
     });
   }
 
-  async function warm(sequence: Sequence, tools: Tool[], signal: AbortSignal): Promise<void> {
-    await read(sequence, prompt(tools.slice(0, MAX_TOOLS), '').slice(0, contextTokens - 1), signal);
+  async function warm(laneName: string, tools: Tool[], signal: AbortSignal): Promise<void> {
+    await read(await sequenceFor(laneName), prompt(tools.slice(0, MAX_TOOLS), '').slice(0, CONTEXT_TOKENS - 1), signal);
   }
 
   return { warm, route };

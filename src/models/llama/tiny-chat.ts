@@ -1,0 +1,51 @@
+import type { HistoryItem, Model } from './engine-types.ts';
+import { readPrompt } from './read-prompt.ts';
+
+export interface TinyChat {
+  /** The history with example turns, and without tool calls: a model that never sees one cannot speak one. */
+  rewrite(history: HistoryItem[]): HistoryItem[];
+  sampling(history: HistoryItem[]): object;
+}
+
+const partsOf = (item: HistoryItem | undefined): Extract<HistoryItem, { type: 'model' }>['response'] =>
+  item?.type === 'model' ? item.response : [];
+const wordsOf = (item: HistoryItem | undefined): string[] => partsOf(item).filter((part) => typeof part === 'string');
+const resultsOf = (item: HistoryItem | undefined): string =>
+  partsOf(item)
+    .filter((part) => typeof part !== 'string')
+    .map(({ result }) => (typeof result === 'string' ? result : JSON.stringify(result)))
+    .join('\n');
+
+/** Keeps a very small model from parroting the user or repeating its last reply. */
+export function createTinyChat(model: Model): TinyChat {
+  const template = readPrompt('tool-result').join('\n\n');
+  const withResult = (message: string, result: string | undefined): string =>
+    result ? template.replace(/\{(message|result)\}/g, (_, key) => (key === 'result' ? result : message)) : message;
+  // An example is a message, its reply and, for some, the tool's result that the reply rests on.
+  const examples = readPrompt('chat-examples').flatMap((example): HistoryItem[] => {
+    const [message = '', reply = '', result] = example.split('\n');
+    return [
+      { type: 'user', text: withResult(message, result) },
+      { type: 'model', response: [reply] },
+    ];
+  });
+
+  function rewrite(history: HistoryItem[]): HistoryItem[] {
+    const plain = history.map((item, index): HistoryItem => {
+      if (item.type === 'model') return { type: 'model', response: wordsOf(item) };
+      return { ...item, text: withResult(item.text, resultsOf(history[index + 1])) };
+    });
+    return plain.toSpliced(history[0]?.type === 'system' ? 1 : 0, 0, ...examples);
+  }
+
+  function sampling(history: HistoryItem[]): object {
+    const lastReply = model.tokenize(wordsOf(history.at(-3)).join(' '));
+    const results = resultsOf(history.at(-1));
+    const facts = new Set([results, ` ${results}`].flatMap((text) => model.tokenize(text)));
+    const punishTokensFilter = (recent: number[]): number[] =>
+      [...recent, ...lastReply].filter((token) => !facts.has(token));
+    return { temperature: 0, repeatPenalty: { lastTokens: 64, penalty: 1.1, punishTokensFilter } };
+  }
+
+  return { rewrite, sampling };
+}
