@@ -15,7 +15,7 @@ export interface WhisperSetup {
 }
 
 /** The size of each model's sparse window. The smallest model repeats itself unless it hears more of the padding. */
-const STAND_INS: Record<WhisperSize, number> = { tiny: 384, base: 96, small: 96 };
+const STAND_INS: Record<WhisperSize, number> = { tiny: 640, base: 96, small: 96 };
 
 /** Whisper in its own child process, downloaded and converted first if need be. */
 export async function openWhisper({ store, log, size, fullWindow = false }: WhisperSetup): Promise<Transcriber> {
