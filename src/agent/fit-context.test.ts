@@ -14,9 +14,9 @@ const exchange = (size, resultSize, id) => [
   { role: 'assistant', text: 'Fine.' },
 ];
 
-test('any history fits, keeps its latest words whole, and keeps calls with their results', () => {
+test('any history fits, keeps its latest words whole, and keeps calls with their results', async () => {
   const sizes = fc.array(fc.tuple(fc.integer({ min: 1, max: 1500 }), fc.nat(20_000)), { minLength: 1, maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(sizes, (history) => {
       const all = history.flatMap(([size, resultSize], index) => exchange(size, resultSize, `c${index}`));
       const { messages } = fitContext(request(all), 2048);

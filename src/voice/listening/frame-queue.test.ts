@@ -2,10 +2,10 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createFrameQueue } from './frame-queue.ts';
 
-test('the same bytes give the same frames, however they are cut', () => {
+test('the same bytes give the same frames, however they are cut', async () => {
   const samples = Int16Array.from({ length: 2100 }, (_, index) => index * 31 - 32_000);
   const bytes = new Uint8Array(samples.buffer);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(bytes.length)), (cuts) => {
       const queue = createFrameQueue();
       [0, ...cuts.sort((a, b) => a - b)].forEach((from, index, all) => {

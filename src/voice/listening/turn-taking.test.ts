@@ -67,12 +67,12 @@ test('never ends before it is judged, and a flush needs no more frames', () => {
   expect(types([...machine.flush(), ...machine.judge(1500)])).toBe('pause ending end');
 });
 
-test('whatever is heard, the parts of an utterance join up, fit Whisper, and end only after 200 ms of silence', () => {
+test('whatever is heard, the parts of an utterance join up, fit Whisper, and end only after 200 ms of silence', async () => {
   const run = fc.tuple(
     fc.constantFrom(0, 0.4, 0.6, 1),
     fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 1200 })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(run, { maxLength: 12 }), fc.nat(2000), (runs, waitMs) => {
       const cues = play([...runs, [0, 60]], waitMs);
       expect(types(cues.filter(({ type }) => type !== 'seal'))).toMatch(
