@@ -7,7 +7,7 @@ const EMOTICON = /^(?:[:;=]['-]?[()DPpOo3/|]|<3|\^_*\^|[xX]D|[>T-][_.][<T-]|:[a-
 /** Longer than any word: a key, a hash or a blob. */
 const GIBBERISH = /^[!-~]{64}/;
 const MONTH = /^(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$/;
-const CLOSER = /[\p{P}`~|>\p{Extended_Pictographic}\p{Emoji_Modifier}\u200d\ufe0f]/u;
+const CLOSER = /[\p{P}`~|>\p{Extended_Pictographic}\p{Emoji_Modifier}]|\u200d|\ufe0f/u;
 
 /** Splits a written word into the marks before it, the word, and the marks after it. */
 function takeApart(word: string): [string, string, string] {

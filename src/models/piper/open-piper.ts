@@ -1,0 +1,20 @@
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { startVoice, type VoiceSetup } from '../phonemes/start-voice.ts';
+import type { Synthesizer } from '../speech.ts';
+import type { PiperOptions } from './piper-process.ts';
+import { preparePiper } from './prepare-piper.ts';
+
+/** A Piper voice in its own child process, downloaded first if need be. */
+export async function openPiper({ store, log, voice }: VoiceSetup): Promise<Synthesizer> {
+  const [folder, runtime, phonemizer] = await Promise.all([
+    preparePiper(store, voice),
+    store.engine('onnxruntime'),
+    store.engine('phonemizer'),
+  ]);
+  const config: PiperOptions['config'] = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
+  const options = { runtime, phonemizer, folder, config, threads: Math.min(2, availableParallelism()) };
+  const entry = new URL('./piper-process', import.meta.url);
+  return startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.audio.sample_rate);
+}

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { InferenceSession, Tensor } from 'onnxruntime-common';
+import { serveInference } from '../inference/serve-inference.ts';
+import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
+import { loadPhonemizer } from '../phonemes/load-phonemizer.ts';
+import { voiceMethods } from '../phonemes/voice-methods.ts';
+import { decodeInWindows } from './decode-in-windows.ts';
+
+export interface PiperOptions {
+  runtime: string;
+  phonemizer: string;
+  folder: string;
+  threads: number;
+  config: {
+    audio: { sample_rate: number };
+    espeak: { voice: string };
+    inference: { noise_scale: number; length_scale: number; noise_w: number };
+    phoneme_id_map: Record<string, number[]>;
+  };
+}
+
+const run = async (session: InferenceSession, feeds: Record<string, Tensor>): Promise<Tensor> =>
+  Object.values(await session.run(feeds))[0] as Tensor;
+
+serveInference(async ({ runtime, phonemizer, folder, threads, config }: PiperOptions) => {
+  const ort = loadOnnxRuntime(runtime);
+  const encoder = await ort.InferenceSession.create(join(folder, 'encoder.onnx'), sessionOptions(threads));
+  const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), sessionOptions(threads));
+  const { noise_scale, length_scale, noise_w } = config.inference;
+  const scales = new ort.Tensor('float32', [noise_scale, length_scale, noise_w]);
+
+  /** As in training: a start mark, a pad after every symbol, and an end mark. */
+  function idsOf(phonemes: string): number[] {
+    const known = [...phonemes.normalize('NFD')].filter((symbol) => config.phoneme_id_map[symbol]);
+    return [...['^', ...known].join('_'), '_', '$'].flatMap((symbol) => config.phoneme_id_map[symbol] ?? []);
+  }
+
+  return voiceMethods({
+    sampleRate: config.audio.sample_rate,
+    phonemize: loadPhonemizer(phonemizer, config.espeak.voice),
+    async *synthesize(phonemes) {
+      const ids = idsOf(phonemes);
+      const input = new ort.Tensor('int64', ids, [1, ids.length]);
+      const frames = await run(encoder, { input, input_lengths: new ort.Tensor('int64', [ids.length]), scales });
+      const channels = frames.dims[1] as number;
+      yield* decodeInWindows(frames.data as Float32Array, channels, async (window) => {
+        const tensor = new ort.Tensor('float32', window, [1, channels, window.length / channels]);
+        return (await run(decoder, { [decoder.inputNames[0] as string]: tensor })).data as Float32Array;
+      });
+    },
+  });
+});
