@@ -43,7 +43,7 @@ export function choosePhrase(pieces: readonly Piece[], { room, input }: Pressure
     const next = pieces[index + 1];
     length += lengthOf(piece.said);
     if (hasWords(piece.said)) words++;
-    if (!words) continue;
+    if (!words && length <= MAX_PHRASE_LENGTH) continue;
     // A last word alone sounds broken off, so it stays with the words before it.
     const closes = piece.after >= Break.clause && best.count === index && best.quality < 4;
     if (full && best.quality > 1 && !closes) return best.count;

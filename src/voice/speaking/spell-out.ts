@@ -82,7 +82,7 @@ const RULES: Rule[] = [
   [pattern`(?<![\p{L}\d.])\.(?=\d)`, '0.'],
   [pattern`(\p{Sc})(${NUMBER})(${SCALE})? ?[-–] ?\1?(${NUMBER})`, '$2$3 to $1$4'],
   [/(?<=\d) - (?=\d+ ?=)/g, ' minus '],
-  [pattern`(?<![\p{L}\d-])([\d:.,]+(?:%|°[CF]?| ?[apAP][mM])?)(?:[-–]| [-–] )(?=\d[\d:.,]*(?![\d-]))`, '$1 to '],
+  [pattern`(?<![\p{L}\d-])(\d[\d:.,]{0,20}(?:%|°[CF]?| ?[apAP][mM])?)(?:[-–]| [-–] )(?=\d[\d:.,]*(?![\d-]))`, '$1 to '],
   [
     pattern`(?<!\p{L})(${CURRENCY}) ?(${NUMBER})(${SCALE})?${END}(?: (?:USD|dollars)\b)?`,
     (_, c, n, s) => money(c, n, s),
@@ -109,6 +109,10 @@ const RULES: Rule[] = [
       top < bottom
         ? `${whole ? `${whole}and ` : ''}${counted(top, FRACTIONS[bottom] ?? '').replace(/^1/, whole ? 'a' : '1')}`
         : all,
+  ],
+  [
+    pattern`(?<=half|thirds?|quarters?|eighths?) (${anyOf(UNITS.keys())})\b`,
+    (_, unit) => counted('', UNITS.get(unit) ?? ''),
   ],
   [/(?<=\d)\/(?=\d)/g, ' out of '],
   [/\b(\d)['′] ?(\d\d?)["″]/g, '$1 foot $2'],

@@ -1,0 +1,86 @@
+import { pino } from 'pino';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { modelsDir } from '../../../test/support/folders.ts';
+import { KOKORO_VOICES, PIPER_VOICES } from '../../settings/voices.ts';
+import { openKokoro } from '../kokoro/open-kokoro.ts';
+import { openPiper } from '../piper/open-piper.ts';
+import { createModelStore } from '../store/model-store.ts';
+import { openWhisper } from '../whisper/open-whisper.ts';
+import { loadPhonemizer } from './load-phonemizer.ts';
+
+const log = pino({ level: 'silent' });
+const store = createModelStore({ dir: modelsDir, log });
+const { signal } = new AbortController();
+let whisper;
+beforeAll(async () => {
+  whisper = await openWhisper({ store, log, size: 'base' });
+});
+afterAll(() => whisper.close());
+
+describe.each([
+  ['Piper', openPiper, PIPER_VOICES[0]],
+  ['Kokoro', openKokoro, KOKORO_VOICES[0]],
+])('%s', (_, open, voice) => {
+  let synthesizer;
+  beforeAll(async () => {
+    synthesizer = await open({ store, log, voice });
+  });
+  afterAll(() => synthesizer.close());
+
+  const say = async (text) => (await Array.fromAsync(synthesizer.speak(text, signal))).flatMap((pcm) => [...pcm]);
+  function transcribe(pcm) {
+    const step = synthesizer.sampleRate / 16_000;
+    const audio = Float32Array.from({ length: pcm.length / step + 6400 }, (_, i) => {
+      const at = (i - 3200) * step;
+      const [before = 0, after = 0] = [pcm[Math.floor(at)], pcm[Math.floor(at) + 1]];
+      return (before + (after - before) * (at % 1)) / 32_768;
+    });
+    return whisper.transcribe(audio, 'en', signal);
+  }
+
+  // Piper's voices vary at random, so a phrase gets a few tries.
+  test.each([
+    ['Sure,', /^sure\W*$/i],
+    ['One.', /^(one|1)\W*$/i],
+    ['The doctor paid 3 dollars and 14 cents.', /doctor paid \$3\.14/i],
+    ['The word привет means hello.', /^the word,? means,? \W?hello\W*$/i],
+  ])('says %s intelligibly', { retry: 3 }, async (text, expected) => {
+    expect((await transcribe(await say(text))).text).toMatch(expected);
+  });
+
+  test('is loud enough, unclipped, and has no silence at its ends', async () => {
+    const pcm = await say('Good morning to you.');
+    const edge = synthesizer.sampleRate * 0.04;
+    const peak = (part) => part.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    expect(peak(pcm)).toBeGreaterThan(6000);
+    expect(peak(pcm)).toBeLessThan(32_767);
+    expect(Math.min(peak(pcm.slice(0, edge)), peak(pcm.slice(-edge)))).toBeGreaterThan(300);
+  });
+
+  test('speaks again after a cancellation, and is silent without words', async () => {
+    const turn = new AbortController();
+    const cancelled = Array.fromAsync(synthesizer.speak('This is never heard.', turn.signal));
+    turn.abort();
+    await expect(cancelled).rejects.toThrow(/abort/i);
+    expect(await say('…')).toEqual([]);
+    expect(await say('Yes.')).not.toEqual([]);
+  });
+
+  test('knows what it cannot say', async () => {
+    expect(['Привет, Tom', '今天用 app 很好', 'Café 你好 is open', '42'].map(synthesizer.canSpeak)).toEqual([
+      false,
+      false,
+      true,
+      true,
+    ]);
+    await expect(open({ store, log, voice: 'nobody' })).rejects.toThrow(voice);
+  });
+});
+
+test('phonemes keep stress and punctuation, and long text comes in parts', async () => {
+  const phonemize = loadPhonemizer(await store.engine('phonemizer'), 'en-us');
+  expect(await phonemize('Sure, church?')).toEqual(['ʃˈʊɹ, tʃˈɜːtʃ?']);
+  const parts = await phonemize('church '.repeat(200));
+  expect(parts.join(' ').split(' ')).toEqual(Array(200).fill('tʃˈɜːtʃ'));
+  expect(Math.max(...parts.map((part) => part.length))).toBeLessThan(510);
+});
