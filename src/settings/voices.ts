@@ -1,8 +1,8 @@
 /** The voices that the settings offer. The first of each list is the default. */
 
 export const PIPER_VOICES = [
-  'en_US-ljspeech-medium',
   'en_US-kristin-medium',
+  'en_US-ljspeech-medium',
   'en_US-john-medium',
   'en_US-bryce-medium',
   'en_US-norman-medium',
