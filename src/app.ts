@@ -1,38 +1,58 @@
 import type { Logger } from 'pino';
+import { checkGrants } from './agent/check-grants.ts';
 import { clockTools } from './agent/clock-tools.ts';
-import { createAgent, type Instruction } from './agent/create-agent.ts';
+import { createAgent } from './agent/create-agent.ts';
 import { modelChoice } from './agent/model-choice.ts';
 import { openLanguageModel } from './agent/providers/open-language-model.ts';
-import { chatRoutes } from './companion/chat-routes.ts';
-import { createChats } from './companion/chats.ts';
-import { companionInstructions } from './companion/companion-instructions.ts';
-import { keepWarm } from './companion/keep-warm.ts';
-import { createLiveChat } from './companion/live-chat.ts';
-import { readStatus, setupRoutes } from './companion/setup-routes.ts';
-import { socketRoute } from './companion/socket-route.ts';
+import { openConnectedApps } from './apps/connected/open-connected-apps.ts';
+import { openApps } from './apps/open-apps.ts';
+import { botRoutes } from './bots/bot-routes.ts';
+import { openBots } from './bots/bots.ts';
+import { createBudgets } from './bots/budgets.ts';
+import { type Companion, openCompanion } from './companion/open-companion.ts';
+import type { Core } from './core.ts';
 import { claimHome } from './db/claim-home.ts';
+import { createGroupCommit } from './db/group-commit.ts';
 import { openDatabase } from './db/open-database.ts';
+import { openKnowledge } from './knowledge/open-knowledge.ts';
+import { openFacts } from './memory/facts/open-facts.ts';
+import { openRecall } from './memory/recall/open-recall.ts';
 import { createSlot } from './models/slot.ts';
+import { createAddressGuard } from './net/address-guard.ts';
+import { createGuardedHttp } from './net/guarded-http.ts';
+import { forwardNotifications } from './notifications/forward-notifications.ts';
+import { nextAnnouncement } from './notifications/next-announcement.ts';
+import { notificationRoutes } from './notifications/notification-routes.ts';
+import { notificationTools } from './notifications/notification-tools.ts';
+import { createNotifications } from './notifications/notifications.ts';
+import { showOnDesktop } from './notifications/show-on-desktop.ts';
 import type { Status } from './protocol/status.ts';
-import { announcePort } from './server/announce-port.ts';
-import { createListener } from './server/create-listener.ts';
-import { listenOnFreePort } from './server/listen-on-free-port.ts';
-import { guardOwner } from './server/owner-guard.ts';
+import { createBus } from './queue/bus.ts';
+import { createQueue } from './queue/queue.ts';
+import { openSearch } from './search/open-search.ts';
+import { createApiKeys } from './server/api-keys.ts';
+import { keyRoutes } from './server/key-routes.ts';
+import { createListeners } from './server/listeners.ts';
 import { servePages } from './server/serve-pages.ts';
 import { readEnvironment } from './settings/environment.ts';
 import { openLog } from './settings/open-log.ts';
 import { openSettings } from './settings/settings.ts';
+import { openSupport } from './support/open-support.ts';
+import { openTriggers } from './triggers/open-triggers.ts';
 import { openSpeech } from './voice/open-speech.ts';
+import { openOutbox } from './webhooks/open-outbox.ts';
 
 export interface AppOptions {
   env: NodeJS.ProcessEnv;
   voice: boolean;
+  publicOnly: boolean;
   /** Shows a warning to whoever started Beckon. */
   tell(message: string): void;
 }
 
 export interface App {
-  url: string;
+  /** The address of each listener that is up. */
+  urls: { owner?: string; public?: string };
   log: Logger;
   status(): Status;
   stop(): Promise<void>;
@@ -52,10 +72,7 @@ export async function startApp(options: AppOptions): Promise<App> {
   }
 }
 
-async function wire(
-  { env, voice, tell }: AppOptions,
-  onStop: (cleanup: () => unknown) => void,
-): Promise<Omit<App, 'stop'>> {
+async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['onStop']): Promise<Omit<App, 'stop'>> {
   const environment = readEnvironment(env);
   const { home, modelsDir } = environment;
   onStop(claimHome(home));
@@ -65,42 +82,92 @@ async function wire(
   const db = await openDatabase(home);
   onStop(() => db.destroy());
 
-  const speech = voice ? openSpeech(settings, modelsDir, log) : undefined;
+  let companion: Companion | undefined;
+  const speech = voice && !publicOnly ? openSpeech(settings, modelsDir, log) : undefined;
   const model = createSlot({
     label: 'the language model',
     dir: modelsDir,
     log,
     choose: () => modelChoice(settings),
     open: (choice, store) => openLanguageModel(choice, { store, log }),
-    onReady: () => warm(),
+    onReady: () => companion?.warm(),
   });
   const slots = [model, ...(speech?.slots ?? [])];
   onStop(() => Promise.all(slots.map((slot) => slot.close())));
-
-  const agent = createAgent({ model, settings, toolboxes: [clockTools(settings)] });
-  const chats = createChats(db);
-  const liveChat = createLiveChat(chats);
-  const instructions = (): Instruction[] => companionInstructions(settings, home);
-  const companion = { agent, chats, liveChat, instructions, settings, log, speculation: { started: 0, wasted: 0 } };
-  const setup = { settings, model, speech: speech?.slots ?? [], speculation: companion.speculation };
-
-  const warm = keepWarm(companion);
   settings.onChange(() => {
     for (const slot of slots) slot.refresh();
-    warm();
+    companion?.warm();
   });
 
-  const owner = createListener(log);
-  onStop(() => owner.close());
-  guardOwner(owner, environment);
-  await socketRoute(owner, { ...companion, voice: speech?.voice, ears: speech });
-  chatRoutes(owner, companion);
-  setupRoutes(owner, setup);
-  await servePages(owner);
-  const port = await listenOnFreePort(owner, environment.ports);
-  announcePort(environment.portFile, port, log);
+  const commit = createGroupCommit(db);
+  const queue = createQueue({ db, commit, log });
+  const bus = createBus();
+  const http = createGuardedHttp(createAddressGuard(environment.privateTargets));
+  onStop(http.close);
+  const keys = createApiKeys(db);
+  const listeners = createListeners(environment, keys, log);
+  const agent = createAgent(model, settings);
+  const bots = await openBots({ db, commit, bus });
+  const budgets = createBudgets(db, settings);
+  const notifications = createNotifications({ db, commit, queue, bus });
+  const { notify } = notifications;
+  const core: Core = {
+    db,
+    commit,
+    queue,
+    bus,
+    settings,
+    env,
+    home,
+    log,
+    http,
+    listeners,
+    agent,
+    bots,
+    budgets,
+    notify,
+    onStop,
+  };
 
-  const url = `http://127.0.0.1:${port}`;
-  log.info({ url }, 'Beckon has started.');
-  return { url, log, status: () => readStatus(setup) };
+  companion = await openCompanion(core, {
+    model,
+    speech,
+    nextAnnouncement: (presentSince) => nextAnnouncement(notifications, settings, presentSince),
+  });
+  const { onChatWritten, show: showInOrb, status } = companion;
+  agent.equip(clockTools(settings));
+  const search = openSearch({ ...core, modelsDir });
+  openFacts(core, { search, onChatWritten });
+  openRecall(core, { search, onChatWritten });
+  const knowledge = openKnowledge(core, { search });
+  const { mailer } = openApps(core);
+  const outbox = openOutbox(core);
+  openTriggers(core, { outbox });
+  openSupport(core, { outbox, knowledge, mailer });
+  agent.equip(notificationTools(notifications, commit));
+  openConnectedApps(core, { search });
+  forwardNotifications(
+    notifications,
+    { showInOrb, showOnDesktop: (text) => showOnDesktop(text, log), mailOwner: mailer.mailOwner },
+    queue,
+    bus,
+  );
+
+  listeners.dashboard((app) => {
+    keyRoutes(app, keys, bus);
+    notificationRoutes(app, notifications);
+    botRoutes(app, {
+      ...core,
+      checkVisitorTools: async (bot, names) => checkGrants(await agent.catalogue(bot), 'visitor', names),
+    });
+  });
+  await servePages(listeners.owner);
+
+  onStop(queue.stop);
+  onStop(listeners.close);
+  const urls = await listeners.listen(publicOnly);
+  await queue.start();
+  companion.warm();
+  log.info(urls, 'Beckon has started.');
+  return { urls, log, status };
 }

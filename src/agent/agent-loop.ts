@@ -59,6 +59,7 @@ async function* answerCall(loop: Loop, asked: ToolCall, tainted: boolean): Async
 
   const tool = loop.tools.find((candidate) => candidate.name === asked.name && mayAccess(scope, candidate));
   if (!tool) return yield refusal(`There is no tool named ${asked.name} here.`);
+  if (tool.unavailable) return yield refusal(`${tool.name} was not run. ${tool.unavailable}`);
   let call: ToolCall;
   try {
     call = { ...asked, args: tool.parse(asked.args) };

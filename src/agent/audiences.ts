@@ -1,3 +1,5 @@
+import type { RevealedSecret } from '../protocol/frames.ts';
+
 /** Who will read what a run says. It is fixed when the run is accepted. */
 export type Audience = 'owner' | 'task' | 'caller' | 'visitor';
 
@@ -52,8 +54,13 @@ export type Access =
 /** On whose behalf a run works. */
 export interface Scope {
   audience: Audience;
+  bot: { id: string; companion: boolean };
   /** The tools that the trigger or bot lists. */
   granted?: readonly string[];
   /** The chat or visitor conversation, when there is one. */
   sessionId?: string;
+  /** The visitor's identity, when their site has signed it. */
+  visitor?: { id?: string; name?: string; email?: string };
+  /** Shows the owner a secret that must not reach the model. Missing when the owner's client cannot show one. */
+  reveal?(secret: RevealedSecret): void;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Settings } from '../settings/settings.ts';
-import type { Toolbox } from './create-agent.ts';
 import { defineTool } from './tool.ts';
+import type { Toolbox } from './toolbox.ts';
 
 export function clockTools(settings: Settings): Toolbox {
   const tool = defineTool({

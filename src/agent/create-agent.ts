@@ -1,55 +1,66 @@
 import type { Slot } from '../models/slot.ts';
 import type { Settings } from '../settings/settings.ts';
 import { type AgentEvent, agentLoop, type Loop } from './agent-loop.ts';
-import type { Access, Scope } from './audiences.ts';
+import { askModel } from './ask-model.ts';
+import type { Scope } from './audiences.ts';
 import { fitContext } from './fit-context.ts';
 import type { LanguageModel, Message, ModelRequest } from './language-model.ts';
 import type { Tool } from './tool.ts';
 import { mayAccess } from './tool-gate.ts';
-
-/** A piece of the system prompt. It is left out for an audience without its access. */
-export interface Instruction {
-  access: Access;
-  text: string;
-}
-
-/** What one capability offers to the agent. */
-export interface Toolbox {
-  tools(scope: Scope): Tool[] | Promise<Tool[]>;
-}
+import type { Instruction, Occasion, Toolbox } from './toolbox.ts';
 
 export interface Brief {
   scope: Scope;
   instructions: Instruction[];
   messages: Message[];
+  /** For everything but the live conversation, to which the embedded model gives way. */
   background?: boolean;
 }
 
 export interface Agent {
+  /** Adds what a capability offers. */
+  equip(toolbox: Toolbox): void;
   run(brief: Brief & Pick<Loop, 'maxSteps' | 'signal' | 'beforeTool'>): AsyncIterable<AgentEvent>;
   /** Prepares the model for a run that will begin like this. */
   warm(brief: Brief): Promise<void>;
-}
-
-export interface AgentParts {
-  model: Slot<LanguageModel>;
-  toolboxes: Toolbox[];
-  settings: Settings;
+  /** One background reply to one message, with no tools and nothing added. */
+  complete(task: { system: string; text: string; maxOutputTokens: number }, signal: AbortSignal): Promise<string>;
+  /** Every tool that this bot has, for any audience, whether it is set up or not. */
+  catalogue(bot: Scope['bot']): Promise<Tool[]>;
 }
 
 const MAX_OUTPUT_TOKENS = 4096;
 
+const joined = (instructions: Instruction[]): string => instructions.flatMap(({ text }) => text || []).join('\n\n');
+
 /** The one place where a run's prompt and tools are put together, and so where the audience's fence stands. */
-export function createAgent({ model: slot, toolboxes, settings }: AgentParts): Agent {
+export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agent {
+  const toolboxes: Toolbox[] = [];
+
+  async function gather<Item>(from: (toolbox: Toolbox) => Item[] | Promise<Item[]> | undefined): Promise<Item[]> {
+    return (await Promise.all(toolboxes.map(from))).flatMap((items) => items ?? []);
+  }
+
   async function prepare(brief: Brief, model: LanguageModel): Promise<{ request: ModelRequest; tools: Tool[] }> {
-    const { scope, messages, background } = brief;
-    const offered = await Promise.all(toolboxes.map((toolbox) => toolbox.tools(scope)));
-    const tools = offered.flat().filter((tool) => mayAccess(scope, tool));
-    const instructions = brief.instructions.filter((instruction) => mayAccess(scope, instruction));
+    const { scope, background } = brief;
+    const occasion: Occasion = { scope, messages: brief.messages, contextTokens: model.contextTokens };
+    const [allTools, notes] = await Promise.all([
+      gather((toolbox) => toolbox.tools(occasion)),
+      gather((toolbox) => toolbox.notes?.(occasion)),
+    ]);
+    const tools = allTools.filter((tool) => mayAccess(scope, tool));
+    const instructions = [...brief.instructions, ...notes].filter((instruction) => mayAccess(scope, instruction));
+    const passing = instructions.filter(({ text, perTurn }) => text && perTurn);
+    const aside: Message[] = passing.length
+      ? [{ role: 'user', text: joined(passing), untrusted: passing.some(({ untrusted }) => untrusted) }]
+      : [];
+    const latest = brief.messages.findLastIndex(({ role }) => role === 'user');
     const request: ModelRequest = {
-      system: instructions.flatMap(({ text }) => text || []).join('\n\n'),
-      messages,
-      tools: tools.map(({ name, description, parameters }) => ({ name, description, parameters })),
+      system: joined(instructions.filter(({ perTurn }) => !perTurn)),
+      messages: brief.messages.toSpliced(Math.max(0, latest), 0, ...aside),
+      tools: tools
+        .filter(({ unavailable, unlisted }) => !unavailable && !unlisted)
+        .map(({ name, description, parameters }) => ({ name, description, parameters })),
       maxOutputTokens: Math.min(MAX_OUTPUT_TOKENS, Math.floor(model.contextTokens / 8)),
       background,
     };
@@ -57,6 +68,7 @@ export function createAgent({ model: slot, toolboxes, settings }: AgentParts): A
   }
 
   return {
+    equip: (toolbox) => void toolboxes.push(toolbox),
     async *run(brief) {
       const { engine: model, release } = await slot.lease(brief.signal);
       try {
@@ -66,10 +78,24 @@ export function createAgent({ model: slot, toolboxes, settings }: AgentParts): A
       }
     },
     async warm(brief) {
-      if (!slot.status().ready) return;
-      await slot.use(async (model) =>
-        model.warm(fitContext((await prepare(brief, model)).request, model.contextTokens)),
-      );
+      const model = slot.peek();
+      if (!model) return;
+      const { request } = await prepare({ ...brief, messages: [...brief.messages, { role: 'user', text: '' }] }, model);
+      model.warm({ ...request, messages: fitContext(request, model.contextTokens).messages.slice(0, -1) });
     },
+    complete: ({ system, text, maxOutputTokens }, signal) =>
+      slot.use(async (model) => {
+        const request: ModelRequest = {
+          system,
+          messages: [{ role: 'user', text }],
+          tools: [],
+          maxOutputTokens,
+          background: true,
+        };
+        const events = await Array.fromAsync(askModel(model, request, signal));
+        return events.map((event) => (event.type === 'text' ? event.text : '')).join('');
+      }, signal),
+    catalogue: (bot) =>
+      gather((toolbox) => toolbox.tools({ scope: { audience: 'owner', bot }, messages: [], contextTokens: 0 })),
   };
 }

@@ -12,6 +12,10 @@ export interface Tool<Args = unknown> extends ToolDescription {
   access: Access;
   /** Its results hold other people's words. */
   untrusted?: boolean;
+  /** Why it cannot be used yet, and what would set it up. The model is not offered it. */
+  unavailable?: string;
+  /** Not worth its place in this prompt, though a call to it works. */
+  unlisted?: boolean;
   timeoutMs?: number;
   /** Checks the model's arguments, before anyone is asked to approve them. Throws an error that the model can act on. */
   parse(args: unknown): Args;

@@ -10,6 +10,7 @@ const program = new Command('beckon')
   .showHelpAfterError('Run "beckon --help" for the options.')
   .option('--no-open', 'open no browser')
   .option('--no-voice', 'load no speech model, and answer in text only')
+  .option('--public-only', 'serve only signals and visitors, with no owner listener and no voice')
   .action(async (options) => (await import('./serve.ts')).serve(options));
 
 try {

@@ -8,17 +8,20 @@ function hasDesktop(): boolean {
   return display && process.stdout.isTTY === true && !process.env.SSH_CONNECTION;
 }
 
-export async function serve(options: { open: boolean; voice: boolean }): Promise<void> {
+export async function serve(options: { open: boolean; voice: boolean; publicOnly?: boolean }): Promise<void> {
   const line = createProgressLine(process.stdout);
   const app = await startApp({
     env: process.env,
     voice: options.voice,
+    publicOnly: options.publicOnly === true,
     tell(message) {
       line.clear();
       console.error(message);
     },
   });
-  console.log(`Beckon is at ${app.url}  (Ctrl-C stops it)`);
+  const { owner: url, public: publicUrl } = app.urls;
+  if (publicUrl) console.log(`Signals and visitors reach it at ${publicUrl}`);
+  if (url) console.log(`Beckon is at ${url}  (Ctrl-C stops it)`);
 
   let wasReady = false;
   const progress = setInterval(() => {
@@ -26,7 +29,7 @@ export async function serve(options: { open: boolean; voice: boolean }): Promise
     if (!models.ready && !models.error) line.show(models);
     if (models.ready && !wasReady) {
       line.clear();
-      console.log(options.voice ? 'Ready. Say something.' : 'Ready. Type something.');
+      console.log(url && options.voice ? 'Ready. Say something.' : 'Ready.');
     }
     wasReady = models.ready;
   }, 200);
@@ -51,8 +54,8 @@ export async function serve(options: { open: boolean; voice: boolean }): Promise
   // A closed terminal or pipe is no reason to stop serving.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-  if (options.open && hasDesktop()) {
+  if (url && options.open && hasDesktop()) {
     const { default: open } = await import('open');
-    await open(app.url).catch(() => console.log('No browser could be opened. Open the address yourself.'));
+    await open(url).catch(() => console.log('No browser could be opened. Open the address yourself.'));
   }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Message, ToolCall } from '../agent/language-model.ts';
 import { eraseDeleted } from '../db/erase-deleted.ts';
-import type { Database } from '../db/schema.ts';
+import type { Database, Tables } from '../db/schema.ts';
 import type { Session, TranscriptLine } from '../protocol/sessions.ts';
 import { titleOf, UNTITLED } from './title-of.ts';
 
@@ -12,7 +12,7 @@ export interface Chat {
 }
 
 export interface NewMessage {
-  role: 'user' | 'assistant' | 'tool';
+  role: Tables['messages']['role'];
   text: string;
   call?: ToolCall;
   untrusted?: boolean;
@@ -20,6 +20,8 @@ export interface NewMessage {
 
 export interface ChatEvents {
   renamed: [Chat];
+  /** A message has been stored, changed or removed. */
+  written: [id: string];
   /** Before the chat's rows are removed. */
   deleting: [id: string];
 }
@@ -56,7 +58,7 @@ export function createChats(db: Database): Chats {
       selectFrom('messages')
         .select(({ fn }) => fn.countAll<number>().as('count'))
         .whereRef('session_id', '=', 'sessions.id')
-        .where('role', '!=', 'tool')
+        .where('role', 'in', ['user', 'assistant'])
         .$asScalar()
         .$notNull()
         .as('message_count'),
@@ -116,7 +118,7 @@ export function createChats(db: Database): Chats {
       for (const { role, text, ...row } of rows.reverse().filter((kept) => !except.includes(kept.id))) {
         const untrusted = row.untrusted === 1;
         if (role !== 'tool') {
-          messages.push({ role, text, untrusted });
+          messages.push({ role: role === 'event' ? 'user' : role, text, untrusted });
           continue;
         }
         // Some servers give every call the same id, and others refuse a history in which one repeats.
@@ -154,16 +156,16 @@ export function createChats(db: Database): Chats {
         return { messageId: row.id, name };
       });
       if (name) events.emit('renamed', { id, name });
+      events.emit('written', id);
       return messageId;
     },
     async rewrite(messageId, text, untrusted) {
-      const query = text
-        ? db
-            .updateTable('messages')
-            .set({ text, untrusted: untrusted ? 1 : undefined })
-            .where('id', '=', messageId)
-        : db.deleteFrom('messages').where('id', '=', messageId);
-      await query.execute();
+      const changes = { text, untrusted: untrusted ? 1 : undefined };
+      const row = await (text
+        ? db.updateTable('messages').set(changes).where('id', '=', messageId).returning('session_id')
+        : db.deleteFrom('messages').where('id', '=', messageId).returning('session_id')
+      ).executeTakeFirst();
+      if (row) events.emit('written', row.session_id);
     },
   };
 }

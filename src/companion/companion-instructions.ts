@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { Instruction } from '../agent/create-agent.ts';
 import { readPrompt } from '../agent/read-prompt.ts';
+import type { Instruction } from '../agent/toolbox.ts';
 import { PREFERENCES } from '../settings/keys.ts';
 import { personalityFiles } from '../settings/personality-files.ts';
 import type { Settings } from '../settings/settings.ts';

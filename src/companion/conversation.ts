@@ -1,6 +1,9 @@
 import type { VoiceDetector } from '../models/speech.ts';
+import type { Announcement } from '../protocol/notifications.ts';
 import { createListener } from '../voice/listening/listener.ts';
 import type { Ears, Hearing, Words } from '../voice/listening/utterance.ts';
+import { announce } from './announce.ts';
+import { startAnnouncer } from './announcer.ts';
 import type { Chat } from './chats.ts';
 import type { Client } from './client.ts';
 import { errorEvent } from './error-event.ts';
@@ -14,6 +17,9 @@ export interface ConversationParts extends TurnParts {
   ears: { detector(): VoiceDetector | undefined; transcribe: Ears['transcribe'] } | undefined;
   /** Counts the model calls begun before a spoken turn was over, and those thrown away. */
   speculation: { started: number; wasted: number };
+  nextAnnouncement(presentSince: Date): Promise<Announcement | undefined>;
+  /** Has the model read the chat so far, ahead of the next turn. */
+  warm(): void;
 }
 
 /** One connection's side of the live conversation: it decides which words become turns. */
@@ -23,6 +29,8 @@ export interface Conversation {
   command(text: string): void;
   /** False when no such request is open. */
   confirm(requestId: string, approve: boolean): boolean;
+  /** There is something new to announce. */
+  nudge(): void;
   /** Resolves when the chat holds what was heard. */
   close(): Promise<void>;
 }
@@ -42,6 +50,7 @@ export function startConversation(parts: ConversationParts, client: Client, afte
   let draft: Turn | undefined;
   let amendable = false;
   let settled = after;
+  let ownerSpeaking = false;
   let muted = false;
   let ducked = false;
   let explainedSilence = false;
@@ -49,15 +58,19 @@ export function startConversation(parts: ConversationParts, client: Client, afte
 
   const replying = (): boolean => turn !== undefined && !turn.isOver();
 
+  const nextChatId = (): Promise<string> => settled.then(async () => (await liveChat.get()).id);
+
+  async function quiet(): Promise<void> {
+    if (sound) await Promise.race([sound.promise, new Promise((resolve) => setTimeout(resolve, MAX_HOLD_MS))]);
+  }
+
   function prepare(text: string, amends?: Turn): Turn {
     return startTurn(parts, {
       client,
       text: amends ? `${amends.text.replace(/[.…]+$/, '')} ${text}` : text,
-      chatId: settled.then(async () => (await liveChat.get()).id),
+      chatId: nextChatId(),
       amends,
-      async quiet() {
-        if (sound) await Promise.race([sound.promise, new Promise((resolve) => setTimeout(resolve, MAX_HOLD_MS))]);
-      },
+      quiet,
       mustExplainSilence() {
         const first = !explainedSilence;
         explainedSilence = true;
@@ -72,6 +85,7 @@ export function startConversation(parts: ConversationParts, client: Client, afte
     amendable = spoken;
     settled = next.settled;
     next.commit();
+    void next.settled.then(() => turn === next && !draft && parts.warm());
   }
 
   function dropDraft(): void {
@@ -117,6 +131,7 @@ export function startConversation(parts: ConversationParts, client: Client, afte
     // Words over an open question may be its answer, which only the whole utterance can tell.
     if (hearing.type === 'speaking' && turn?.confirmation()) return;
     if (hearing.type === 'speaking') turn?.interrupt(hearing.startedAt);
+    if (hearing.type !== 'draft_dropped') ownerSpeaking = ['sound', 'speaking', 'draft'].includes(hearing.type);
     if (hearing.type === 'draft' && !replying()) {
       speculation.started++;
       draft = prepare(hearing.text, cutShort(hearing));
@@ -139,6 +154,12 @@ export function startConversation(parts: ConversationParts, client: Client, afte
       herWords: (from, to) => [previous, turn].flatMap((one) => one?.clock.saidBetween(from, to) || []).join(' '),
       onHearing,
     });
+
+  const announcer = startAnnouncer({
+    ...parts,
+    isQuiet: () => !replying() && !ownerSpeaking,
+    say: (announcement) => commit(announce(parts, announcement, { client, chatId: nextChatId(), quiet }), false),
+  });
 
   function stop(): void {
     dropDraft();
@@ -171,7 +192,9 @@ export function startConversation(parts: ConversationParts, client: Client, afte
       if (open?.id === requestId) open.answer(approve, true);
       return open?.id === requestId;
     },
+    nudge: announcer.nudge,
     close() {
+      announcer.stop();
       liveChat.events.off('left', stop).off('changed', onChat);
       listener?.close();
       stop();

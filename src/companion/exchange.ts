@@ -1,12 +1,15 @@
 import type { AgentEvent, PendingCall } from '../agent/agent-loop.ts';
-import type { Agent, Instruction } from '../agent/create-agent.ts';
+import type { Scope } from '../agent/audiences.ts';
+import type { Agent } from '../agent/create-agent.ts';
 import { ModelError } from '../agent/model-error.ts';
+import type { Instruction } from '../agent/toolbox.ts';
 import type { Chats } from './chats.ts';
 
 export interface ExchangeParts {
   agent: Agent;
   chats: Chats;
-  instructions(): Instruction[];
+  bot: Scope['bot'];
+  instructions(): Promise<Instruction[]>;
 }
 
 export interface Question {
@@ -17,6 +20,7 @@ export interface Question {
   /** Until this resolves, the model may write, but nothing is stored and no tool runs. */
   committed: Promise<void>;
   signal: AbortSignal;
+  reveal?: Scope['reveal'];
   /** Resolves to true, or to a sentence that tells the model why not. */
   approve(pending: PendingCall): Promise<true | string>;
 }
@@ -43,7 +47,7 @@ interface Part {
 const MAX_STEPS = 12;
 const UNFINISHED = 'This was started, and its result has not come back. It may have acted: do not repeat it unasked.';
 
-export function startExchange({ agent, chats, instructions }: ExchangeParts, question: Question): Exchange {
+export function startExchange({ agent, chats, bot, instructions }: ExchangeParts, question: Question): Exchange {
   const { chatId, text, replacing = [], signal } = question;
   const parts: Part[] = [];
   const ids: number[] = [];
@@ -75,8 +79,8 @@ export function startExchange({ agent, chats, instructions }: ExchangeParts, que
     let part: Part | undefined;
     let running: number | undefined;
     for await (const event of agent.run({
-      scope: { audience: 'owner', sessionId: chatId },
-      instructions: instructions(),
+      scope: { audience: 'owner', bot, sessionId: chatId, reveal: question.reveal },
+      instructions: await instructions(),
       messages: [...(await history), { role: 'user', text }],
       maxSteps: MAX_STEPS,
       signal,

@@ -7,13 +7,17 @@ import type { LiveChat } from './live-chat.ts';
  * Returns a function that does the same after any other change to the prompt or the model.
  */
 export function keepWarm(parts: ExchangeParts & { liveChat: LiveChat; log: Logger }): () => void {
-  const { agent, chats, liveChat, instructions, log } = parts;
+  const { agent, chats, bot, liveChat, instructions, log } = parts;
   let warmedId: string | undefined;
 
   async function warmNow(): Promise<void> {
     warmedId = liveChat.id();
     const messages = warmedId ? await chats.history(warmedId) : [];
-    await agent.warm({ scope: { audience: 'owner', sessionId: warmedId }, instructions: instructions(), messages });
+    await agent.warm({
+      scope: { audience: 'owner', bot, sessionId: warmedId },
+      instructions: await instructions(),
+      messages,
+    });
   }
   const warm = (): void =>
     void warmNow().catch((error: Error) => log.debug({ err: error }, 'The model was not warmed.'));

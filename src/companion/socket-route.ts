@@ -2,8 +2,9 @@ import websocket from '@fastify/websocket';
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import { CLOSE_EVICTED, clientFrame, type ServerEvent } from '../protocol/frames.ts';
+import type { Notification } from '../protocol/notifications.ts';
 import type { Listener } from '../server/create-listener.ts';
-import { createClient } from './client.ts';
+import { type Client, createClient } from './client.ts';
 import { type Conversation, type ConversationParts, startConversation } from './conversation.ts';
 import { errorEvent } from './error-event.ts';
 
@@ -30,10 +31,16 @@ function parseFrame(data: Buffer): Frame {
   throw new Error(`Bad frame. ${error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; ')}.`);
 }
 
-/** Serves `/ws`, to one client at a time. Closing the listener ends the conversation in good order. */
-export async function socketRoute(app: Listener, parts: ConversationParts): Promise<void> {
+/**
+ * Serves `/ws`, to one client at a time. Closing the listener ends the conversation in good order.
+ * Resolves to a function that shows notifications, and says whether anyone was there to see them.
+ */
+export async function socketRoute(
+  app: Listener,
+  parts: ConversationParts,
+): Promise<(notifications: Notification[]) => boolean> {
   const { chats, liveChat } = parts;
-  let holder: { socket: WebSocket; conversation: Conversation } | undefined;
+  let holder: { socket: WebSocket; client: Client; conversation: Conversation } | undefined;
   let released = Promise.resolve();
 
   function release(): void {
@@ -66,7 +73,8 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
       if (socket.readyState !== socket.OPEN) return;
       if (holder?.socket === socket) release();
       else dismiss(CLOSE_EVICTED, 'Beckon was opened somewhere else.');
-      holder = { socket, conversation: startConversation(parts, createClient(streaming, write), released) };
+      const client = createClient(streaming, write);
+      holder = { socket, client, conversation: startConversation(parts, client, released) };
       liveChat.switchTo(chat);
       if (action === 'resume' && !asked)
         throw new Error('There is no chat with that session_id, so the current one goes on.');
@@ -104,4 +112,10 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
   });
   await app.register(websocket, { options: { maxPayload: MAX_FRAME_BYTES, closeTimeout: 1000 } as never });
   app.get('/ws', { websocket: true }, connect);
+
+  return (notifications) => {
+    for (const { id, kind, text } of notifications) holder?.client.send({ type: 'notification', id, kind, text });
+    holder?.conversation.nudge();
+    return holder !== undefined;
+  };
 }

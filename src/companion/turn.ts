@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { PendingCall } from '../agent/agent-loop.ts';
 import type { Slot } from '../models/slot.ts';
 import type { Synthesizer } from '../models/speech.ts';
-import type { ServerEvent } from '../protocol/frames.ts';
+import type { RevealedSecret, ServerEvent } from '../protocol/frames.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { PlaybackClock } from '../voice/speaking/playback-clock.ts';
 import type { Client } from './client.ts';
@@ -48,6 +48,16 @@ export interface Turn {
 const SLOW_TOOL_MS = 1200;
 const STILL_SLOW_MS = 10_000;
 const UNSPEAKABLE = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
+
+/** Resolves when a reply may make its first sound. */
+export async function mayStart(
+  { client, quiet }: Pick<TurnSetup, 'client' | 'quiet'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const restMs = client.restsUntil() - performance.now();
+  if (restMs > 0) await sleep(restMs, undefined, { signal });
+  await quiet();
+}
 
 export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
   const { client, text, amends } = setup;
@@ -131,12 +141,6 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
     held = undefined;
   }
 
-  async function mayStart(): Promise<void> {
-    const restMs = client.restsUntil() - performance.now();
-    if (restMs > 0) await sleep(restMs, undefined, { signal });
-    await setup.quiet();
-  }
-
   function end(last: ServerEvent, heardUntil: number): void {
     if (signal.aborted) return;
     confirmation?.withdraw();
@@ -167,14 +171,17 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
   async function run(): Promise<void> {
     const chatId = await setup.chatId;
     const replacing = amends?.replaceable();
-    exchange = startExchange(parts, { chatId, text, replacing, committed: committed.promise, signal, approve });
+    const reveal = client.streaming
+      ? (secret: RevealedSecret) => client.send({ type: 'secret', ...secret })
+      : undefined;
+    exchange = startExchange(parts, { chatId, text, replacing, committed: committed.promise, signal, approve, reveal });
     const thought = think(exchange);
     // A draft's failure waits until the draft is committed, since otherwise nobody asked.
     thought.catch((error) => announced.promise.then(() => isCommitted && fail(error)));
     await announce(exchange);
     announced.resolve();
     if (!client.streaming) await thought;
-    const { failure, unspeakable } = await reply.play(mayStart);
+    const { failure, unspeakable } = await reply.play(() => mayStart(setup, signal));
     await thought;
     if (failure) throw failure;
     if (unspeakable && setup.mustExplainSilence()) {

@@ -55,6 +55,16 @@ export const plainEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), kind: errorKind, message: z.string() }),
 ]);
 
+/** A new trigger's address and secret, and a command that sends it a signal. It is shown once. */
+export const revealedSecret = z.object({
+  id: z.string(),
+  name: z.string(),
+  url: z.string(),
+  secret: z.string(),
+  curl: z.string(),
+});
+export type RevealedSecret = z.infer<typeof revealedSecret>;
+
 /** What only a client that asked for `streaming` gets. */
 export const streamingEvent = z.discriminatedUnion('type', [
   /** The live chat: on connecting, and whenever it is switched or renamed. */
@@ -66,6 +76,7 @@ export const streamingEvent = z.discriminatedUnion('type', [
   /** Someone may be speaking over the reply: lower its volume until `on` is false or the turn ends. */
   z.object({ type: z.literal('duck'), on: z.boolean() }),
   z.object({ type: z.literal('notification'), id: z.string().optional(), kind: z.string(), text: z.string() }),
+  revealedSecret.extend({ type: z.literal('secret') }),
 ]);
 
 export type ServerEvent = z.infer<typeof plainEvent> | z.infer<typeof streamingEvent>;

@@ -35,9 +35,10 @@ function detailOf(error: FastifyError): string {
 }
 
 /** A Fastify instance that checks requests with zod, answers `/health`, and gives every error as `{detail}`. */
-export function createListener(log: Logger): Listener {
+export function createListener(log: Logger, trustedProxies: string[] = []): Listener {
   const app = fastify({
     bodyLimit: MAX_BODY_BYTES,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     requestTimeout: 60_000,
     forceCloseConnections: true,
     // Without these, Fastify loads its own JSON Schema compilers, which nothing here uses.

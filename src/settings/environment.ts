@@ -12,6 +12,10 @@ export interface Environment {
   ports: number[];
   allowedOrigins: string[];
   allowedHosts: string[];
+  public: { host: string; port: number; portChosen: boolean; url: string | undefined };
+  trustedProxies: string[];
+  /** `host:port` pairs that may be called although they are private. */
+  privateTargets: string[];
   logLevel: string;
 }
 
@@ -25,6 +29,12 @@ function port(name: string, value: string): number {
   throw new SetupError(`${name} is "${value}", but must be a port number from 0 to 65535.`);
 }
 
+function matching(name: string, env: NodeJS.ProcessEnv, pattern: RegExp, example: string): string[] {
+  const wrong = list(env[name]).find((item) => !pattern.test(item));
+  if (wrong) throw new SetupError(`${name} holds "${wrong}", but must be like ${example}.`);
+  return list(env[name]);
+}
+
 export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
   const home = resolve(env.BECKON_HOME || join(homedir(), '.beckon'));
   const logLevel = env.BECKON_LOG_LEVEL?.toLowerCase() || 'info';
@@ -36,6 +46,22 @@ export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
     ports: env.BECKON_PORT ? [port('BECKON_PORT', env.BECKON_PORT)] : WALKED_PORTS,
     allowedOrigins: list(env.YUMII_ALLOWED_ORIGINS),
     allowedHosts: list(env.YUMII_ALLOWED_HOSTS),
+    public: {
+      host: env.BECKON_PUBLIC_HOST || '127.0.0.1',
+      port: port('BECKON_PUBLIC_PORT', env.BECKON_PUBLIC_PORT || '8100'),
+      portChosen: Boolean(env.BECKON_PUBLIC_PORT),
+      url: matching('BECKON_PUBLIC_URL', env, /^https?:\/\/[^\s?#'"]+$/, 'https://beckon.example')[0]?.replace(
+        /\/+$/,
+        '',
+      ),
+    },
+    trustedProxies: matching(
+      'BECKON_TRUST_PROXY',
+      env,
+      /^(loopback|[\d.]{7,}(\/\d+)?|[\da-f]*:[\da-f:.]+(\/\d+)?)$/i,
+      '127.0.0.1 or 10.0.0.0/8',
+    ),
+    privateTargets: matching('BECKON_PRIVATE_TARGETS', env, /^[^\s/]+:\d+$/, 'nas.lan:8080'),
     logLevel,
   };
 }

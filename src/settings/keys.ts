@@ -5,14 +5,15 @@ import { KOKORO_VOICES, PIPER_VOICES } from './voices.ts';
 /** Each preference's choices, default first. */
 export const PREFERENCES = {
   LLM_PROVIDER: ['Local', 'Ollama', 'Groq', 'OpenAI', 'Anthropic', 'Custom'],
-  STT_PROVIDER: ['local'],
+  STT_PROVIDER: ['local', 'groq', 'vosk'],
   WHISPER_MODEL_SIZE: ['base', 'tiny', 'small'],
-  TTS_PROVIDER: ['Piper', 'Kokoro'],
+  TTS_PROVIDER: ['Piper', 'Kokoro', 'ElevenLabs', 'CAMB.ai'],
   PIPER_VOICE: PIPER_VOICES,
   KOKORO_VOICE: KOKORO_VOICES,
   LANGUAGE: ['en', 'auto', ...LANGUAGES.slice(1)] as string[],
   PERSONALITY: ['caring', 'tsundere', 'genki', 'kuudere', 'yandere', 'dandere', 'professional'] as string[],
   HITL_MODE: ['external', 'always', 'never'],
+  LISTEN_MODE: ['open', 'wake', 'push'],
 } as const;
 
 export interface FreeText {
@@ -40,9 +41,30 @@ function timeZone(value: string): string {
   }
 }
 
-function tokenCount(value: string): string {
-  if (/^\d{4,7}$/.test(value) && Number(value) >= 2048) return value;
-  throw new Error('must be a whole number from 2048 to 9999999');
+const wholeNumber =
+  (least: number, most: number) =>
+  (value: string): string => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return value;
+    throw new Error(`must be a whole number from ${least} to ${most}`);
+  };
+
+const addressLike =
+  (example: string, ...protocols: string[]) =>
+  (value: string): string => {
+    const url = URL.parse(value);
+    if (url?.hostname && protocols.includes(url.protocol.slice(0, -1))) return value;
+    throw new Error(`must be like ${example}, with any special character of a password percent-encoded`);
+  };
+
+function emailAddress(value: string): string {
+  if (/^[^\s@<>,;"]+@[^\s@<>,;"]+$/.test(value)) return value;
+  throw new Error('must be one e-mail address');
+}
+
+function hoursOfDay(value: string): string {
+  const times = value.split(/\s*[-–]\s*/).map((time) => /^([01]?\d|2[0-3])(?:[:.]([0-5]\d))?$/.exec(time));
+  if (times.length !== 2 || times.includes(null)) throw new Error('must be like 22:00-07:00');
+  return times.map((time) => `${time?.[1]?.padStart(2, '0')}:${time?.[2] ?? '00'}`).join('-');
 }
 
 function headerSafe(value: string): string {
@@ -59,8 +81,13 @@ export const TEXT_SETTINGS = {
   CUSTOM_MODEL: { default: DEFAULT_MODELS.CUSTOM_MODEL },
   OLLAMA_BASE_URL: { default: 'http://127.0.0.1:11434', clean: webAddress },
   CUSTOM_BASE_URL: { clean: webAddress },
-  CONTEXT_TOKENS: { clean: tokenCount },
+  CONTEXT_TOKENS: { clean: wholeNumber(2048, 10_000_000) },
   TIME_ZONE: { default: Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC', clean: timeZone },
+  OWNER_EMAIL: { clean: emailAddress },
+  QUIET_HOURS: { clean: hoursOfDay },
+  SEARXNG_URL: { clean: webAddress },
+  VOSK_MODEL: {},
+  RUN_RETENTION_DAYS: { default: '30', clean: wholeNumber(1, 36_500) },
 } satisfies Record<string, FreeText>;
 
 export const CREDENTIALS = {
@@ -69,6 +96,14 @@ export const CREDENTIALS = {
   OPENAI_API_KEY: { clean: headerSafe },
   ANTHROPIC_API_KEY: { clean: headerSafe },
   CUSTOM_API_KEY: { clean: headerSafe },
+  COMPOSIO_API_KEY: { clean: headerSafe },
+  ELEVENLABS_API_KEY: { clean: headerSafe },
+  ELEVENLABS_VOICE_ID: { clean: headerSafe },
+  CAMB_API_KEY: { clean: headerSafe },
+  CAMB_VOICE_ID: { clean: headerSafe },
+  IMAP_URL: { clean: addressLike('imaps://user:password@host', 'imap', 'imaps') },
+  SMTP_URL: { clean: addressLike('smtps://user:password@host', 'smtp', 'smtps') },
+  CALENDAR_URL: { clean: addressLike('https://host/calendar.ics', 'http', 'https', 'webcal') },
 } satisfies Record<string, FreeText>;
 
 /** With a key and no address of its own, Ollama means its cloud. */

@@ -27,6 +27,9 @@ export interface Settings {
   view(): SettingsView;
   /** Saves all of a change or none of it. */
   update(change: SettingsChange): void;
+  /** A list or object in `config.json`, such as `MCP_SERVERS`, as it is written there. Its reader checks it. */
+  section(key: string): unknown;
+  saveSection(key: string, value: unknown): void;
   onChange(listener: () => void): void;
   /** Follows edits that others make to the files, until the returned function is called. */
   watch(log: Logger): () => void;
@@ -72,8 +75,15 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
     return { ...inFile(config, configPath), ...inFile(auth, authPath), ...locked };
   }
 
-  const load = (): Given => valuesOf(readSettingsFile(configPath), readSettingsFile(authPath));
-  let given = load();
+  let given: Given;
+  let sections: FileContent;
+
+  function load(): void {
+    const config = readSettingsFile(configPath);
+    given = valuesOf(config, readSettingsFile(authPath));
+    sections = config;
+  }
+  load();
 
   function get<Key extends SettingKey>(key: Key): Values[Key] {
     const fallback =
@@ -147,7 +157,7 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
   function watch(log: Logger): () => void {
     function reload(): void {
       try {
-        given = load();
+        load();
         events.emit('change');
       } catch (error) {
         log.warn(`${(error as Error).message} The earlier settings stay in force.`);
@@ -165,6 +175,12 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
     has: (key) => key in given,
     view,
     update,
+    section: (key) => sections[key],
+    saveSection(key, value) {
+      writeSettingsFile(configPath, { ...readSettingsFile(configPath), [key]: value });
+      load();
+      events.emit('change');
+    },
     onChange: (listener) => void events.on('change', listener),
     watch,
   };

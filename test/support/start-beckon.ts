@@ -77,6 +77,7 @@ export async function startBeckon({ voice = false, env = {}, user = undefined, w
   const api = apiAt(url);
   return {
     url,
+    publicUrl: run.output.match(/reach it at (\S+)/)?.[1],
     user: folder,
     home: join(folder, '.beckon'),
     pid: run.child.pid,

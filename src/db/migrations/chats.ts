@@ -6,8 +6,11 @@ export interface ChatTables {
     /** Gives the order, and is never reused. */
     id: Generated<number>;
     session_id: string;
-    /** A `tool` row holds a call together with its result, so that neither can be left without the other. */
-    role: 'user' | 'assistant' | 'tool';
+    /**
+     * A `tool` row holds a call together with its result, so that neither can be left without the other.
+     * An `event` is something that the model is told and the owner did not say, such as a notification.
+     */
+    role: 'user' | 'assistant' | 'tool' | 'event';
     text: string;
     /** On a `tool` row, the call as JSON: `{id, name, args}`. */
     call: string | null;

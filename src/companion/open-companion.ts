@@ -1,0 +1,67 @@
+import { botInstructions } from '../agent/bot-instructions.ts';
+import type { LanguageModel } from '../agent/language-model.ts';
+import type { Instruction } from '../agent/toolbox.ts';
+import type { Core } from '../core.ts';
+import type { Slot } from '../models/slot.ts';
+import type { Announcement, Notification } from '../protocol/notifications.ts';
+import type { Status } from '../protocol/status.ts';
+import type { Speech } from '../voice/open-speech.ts';
+import { chatRoutes } from './chat-routes.ts';
+import { createChats } from './chats.ts';
+import { companionInstructions } from './companion-instructions.ts';
+import { keepWarm } from './keep-warm.ts';
+import { createLiveChat } from './live-chat.ts';
+import { readStatus, setupRoutes } from './setup-routes.ts';
+import { socketRoute } from './socket-route.ts';
+
+export interface CompanionParts {
+  model: Slot<LanguageModel>;
+  /** Missing when Beckon runs without a voice. */
+  speech: Speech | undefined;
+  nextAnnouncement(presentSince: Date): Promise<Announcement | undefined>;
+}
+
+export interface Companion {
+  status(): Status;
+  /** Has the model read the live chat again, after a change to the model or its prompt. */
+  warm(): void;
+  /** Shows notifications to the connected client, and says them when it is quiet. False when there is none. */
+  show(notifications: Notification[]): boolean;
+  onChatWritten(listener: (chatId: string) => void): void;
+}
+
+/** The first door: the live conversation and the local API around it. */
+export async function openCompanion(
+  core: Core,
+  { model, speech, nextAnnouncement }: CompanionParts,
+): Promise<Companion> {
+  const { agent, bots, settings, log } = core;
+  const { owner } = core.listeners;
+  const chats = createChats(core.db);
+  const liveChat = createLiveChat(chats);
+  const speculation = { started: 0, wasted: 0 };
+  const instructions = async (): Promise<Instruction[]> => [
+    ...companionInstructions(settings, core.home),
+    botInstructions(await bots.get(bots.companionId)),
+  ];
+  const parts = { agent, chats, liveChat, bot: { id: bots.companionId, companion: true }, instructions, settings, log };
+  const setup = { settings, model, speech: speech?.slots ?? [], speculation };
+  const warm = keepWarm(parts);
+
+  const show = await socketRoute(owner, {
+    ...parts,
+    voice: speech?.voice,
+    ears: speech,
+    speculation,
+    nextAnnouncement,
+    warm,
+  });
+  chatRoutes(owner, parts);
+  setupRoutes(owner, setup);
+  return {
+    status: () => readStatus(setup),
+    warm,
+    show,
+    onChatWritten: (listener) => void chats.events.on('written', listener),
+  };
+}

@@ -1,0 +1,5 @@
+import type { Kysely } from 'kysely';
+
+export type KnowledgeTables = Record<never, never>;
+
+export async function createKnowledge(_db: Kysely<unknown>): Promise<void> {}

@@ -1,0 +1,64 @@
+import type { LookupFunction } from 'node:net';
+import type { Agent, Response } from 'undici';
+import { type AddressGuard, AddressRefused } from './address-guard.ts';
+
+export interface GuardedRequest {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  /** Must end the call in time: nothing else does. */
+  signal: AbortSignal;
+  /** How many redirects to follow, each through the guard and as a GET. With none, a 3xx is returned as it is. */
+  redirects?: number;
+}
+
+/** The HTTP client for every address that a user, a model or a page names. */
+export interface GuardedHttp {
+  check: AddressGuard['check'];
+  /** Fails with `AddressRefused`, the signal's reason, or an error that names the network's fault. */
+  fetch(address: string, request: GuardedRequest): Promise<Response>;
+  close(): Promise<void>;
+}
+
+export function createGuardedHttp(guard: AddressGuard): GuardedHttp {
+  let agents: { guarded: Agent; exempt: Agent } | undefined;
+
+  // The socket dials the very addresses that were checked, so a name cannot change its answer in between.
+  const lookup: LookupFunction = (hostname, _options, callback) =>
+    void guard.resolve(hostname).then(
+      (addresses) => callback(null, addresses),
+      (error) => callback(error, []),
+    );
+
+  async function fetch(address: string, { redirects = 0, ...request }: GuardedRequest): Promise<Response> {
+    const url = guard.parse(address);
+    const undici = await import('undici');
+    agents ??= {
+      guarded: new undici.Agent({ connect: { lookup, autoSelectFamily: true } }),
+      exempt: new undici.Agent(),
+    };
+    const dispatcher = guard.exempts(url) ? agents.exempt : agents.guarded;
+    const headers = { 'user-agent': 'Beckon', ...request.headers };
+    const response = await undici
+      .fetch(url, { ...request, headers, dispatcher, redirect: 'manual' })
+      .catch((error: Error) => {
+        request.signal.throwIfAborted();
+        const cause = (error.cause ?? error) as NodeJS.ErrnoException;
+        throw cause instanceof AddressRefused
+          ? cause
+          : new Error(`${url.host} could not be reached (${cause.code ?? cause.message}).`);
+      });
+    const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
+    if (!location || redirects === 0) return response;
+    await response.body?.cancel();
+    const next = URL.parse(location, url.href);
+    const kept = next?.origin === url.origin ? request.headers : undefined;
+    return fetch(next?.href ?? '', { signal: request.signal, headers: kept, redirects: redirects - 1 });
+  }
+
+  return {
+    check: guard.check,
+    fetch,
+    close: async () => void (await Promise.all(Object.values(agents ?? {}).map((agent) => agent.destroy()))),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Selectable } from 'kysely';
+import type { Commit } from '../db/group-commit.ts';
+import { newId } from '../db/new-id.ts';
+import { pageOf } from '../db/page-of.ts';
+import type { Database, Tables } from '../db/schema.ts';
+import type { Notification } from '../protocol/notifications.ts';
+import type { Page, PageQuery } from '../protocol/page.ts';
+import type { Bus } from '../queue/bus.ts';
+import type { Queue } from '../queue/queue.ts';
+
+/** The ways in which a notification reaches the owner. Each keeps its own place. */
+export type Outlet = 'shown' | 'announced' | 'mailed';
+
+export interface Backlog {
+  count: number;
+  /** The newest, oldest first, with every reminder among them if there is room. */
+  latest: Notification[];
+  /** Marks all `count` of them as done for this outlet. */
+  clear(): Promise<void>;
+}
+
+/** Changes are published on the `notifications` topic. */
+export interface Notifications {
+  /** Stores one in the caller's transaction; the rest follows by itself. */
+  notify(trx: Database, kind: string, text: string): Promise<void>;
+  list(query: PageQuery & { unread?: boolean }): Promise<Page<Notification>>;
+  /** One, or with no id all. False when there is no such notification. */
+  markRead(id?: string): Promise<boolean>;
+  backlog(outlet: Outlet): Promise<Backlog>;
+}
+
+const MAX_TEXT_CHARACTERS = 8000;
+const BACKLOG_SAMPLE = 20;
+
+const toNotification = ({ id, kind, text, created_at, read }: Selectable<Tables['notifications']>): Notification => ({
+  id,
+  kind,
+  text,
+  created_at,
+  read: read === 1,
+});
+
+export function createNotifications({
+  db,
+  commit,
+  queue,
+  bus,
+}: {
+  db: Database;
+  commit: Commit;
+  queue: Queue;
+  bus: Bus;
+}): Notifications {
+  const all = db.selectFrom('notifications').selectAll();
+  return {
+    async notify(trx, kind, text) {
+      const row = {
+        id: newId('ntf'),
+        kind,
+        text: text.slice(0, MAX_TEXT_CHARACTERS),
+        created_at: new Date().toISOString(),
+      };
+      await trx.insertInto('notifications').values(row).execute();
+      for (const outlet of ['shown', 'mailed']) await queue.enqueue(trx, 'notifications', outlet);
+    },
+    list: (query) => pageOf(query.unread ? all.where('read', '=', 0) : all, query, toNotification),
+    async markRead(id) {
+      // What the owner has read needs no saying.
+      const { numUpdatedRows } = await commit((trx) =>
+        trx
+          .updateTable('notifications')
+          .set({ read: 1, announced: 1 })
+          .where((row) => (id ? row('id', '=', id) : row('read', '=', 0)))
+          .executeTakeFirst(),
+      );
+      bus.publish('notifications');
+      return !id || numUpdatedRows > 0;
+    },
+    async backlog(outlet) {
+      const waiting = db.selectFrom('notifications').where(outlet, '=', 0);
+      const { count, last } = await waiting
+        .select(({ fn }) => [fn.countAll<number>().as('count'), fn.max('seq').as('last')])
+        .executeTakeFirstOrThrow();
+      const rows = await waiting
+        .selectAll()
+        .where('seq', '<=', last)
+        .orderBy((row) => row('kind', '=', 'reminder'), 'desc')
+        .orderBy('seq', 'desc')
+        .limit(BACKLOG_SAMPLE)
+        .execute();
+      return {
+        count,
+        latest: rows.sort((a, b) => a.seq - b.seq).map(toNotification),
+        async clear() {
+          await commit((trx) =>
+            trx.updateTable('notifications').set(outlet, 1).where(outlet, '=', 0).where('seq', '<=', last).execute(),
+          );
+        },
+      };
+    },
+  };
+}
