@@ -1,0 +1,93 @@
+import { type ReactNode, type SyntheticEvent, useState } from 'react';
+import type { ModelCheck, SettingsChange, SettingsView } from '../../../src/protocol/settings.ts';
+import { request } from '../net/request.ts';
+import { useResource } from '../net/use-resource.ts';
+import { Panel } from '../parts/panel.tsx';
+import { Problem } from '../parts/problem.tsx';
+import { CharacterFields } from './character-fields.tsx';
+import { MindFields } from './mind-fields.tsx';
+import './settings.css';
+
+/** Why the sheet is open: a first run, a key that was refused, or the owner's own wish. */
+export type SettingsReason = 'welcome' | 'key' | 'settings';
+
+interface Props {
+  reason: SettingsReason;
+  onSaved(): void;
+  onClose(): void;
+}
+
+function toChange(view: SettingsView, edits: Record<string, string>): SettingsChange {
+  const within = (group: object): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(edits).flatMap(([key, value]) =>
+        key in group && !view.locked.includes(key) ? [[key, value.trim()]] : [],
+      ),
+    );
+  return {
+    preferences: within(view.preferences),
+    text_settings: within(view.text_settings),
+    credentials: within(view.credentials),
+  };
+}
+
+export function SettingsSheet({ reason, onSaved, onClose }: Props): ReactNode {
+  const [saves, setSaves] = useState(0);
+  const { data: view, problem } = useResource<SettingsView>('/api/settings', saves);
+  const [edits, setEdits] = useState<Record<string, string>>({});
+  const [outcome, setOutcome] = useState<{ busy?: boolean; note?: string; problem?: string }>({});
+  const provider = edits.LLM_PROVIDER ?? view?.preferences.LLM_PROVIDER ?? 'Local';
+  const welcome = reason === 'welcome';
+
+  function edit(key: string, value: string): void {
+    setEdits({ ...edits, [key]: value });
+    if (!outcome.busy) setOutcome({});
+  }
+
+  async function save(event: SyntheticEvent): Promise<void> {
+    event.preventDefault();
+    if (!view || outcome.busy) return;
+    try {
+      setOutcome({ busy: true, note: 'Saving…' });
+      // Saving the provider, changed or not, is what ends the first run.
+      const change = toChange(view, { ...edits, LLM_PROVIDER: provider });
+      const saved = await request<{ restart_required: boolean }>('PUT', '/api/settings', change);
+      setEdits(Object.fromEntries(Object.entries(edits).filter(([key]) => !(key in view.credentials))));
+      setSaves(saves + 1);
+      onSaved();
+      // The built-in model may still be downloading, and reports its own faults.
+      if (provider !== 'Local') {
+        setOutcome({ busy: true, note: 'Saved. Trying the model…' });
+        const check = await request<ModelCheck>('POST', '/api/settings/test');
+        if (!check.ok) throw new Error(`Saved, but the model did not answer. ${check.message}`);
+      }
+      if (saved.restart_required) setOutcome({ note: 'Saved. Restart Beckon to apply it.' });
+      else if (reason === 'settings')
+        setOutcome({ note: provider === 'Local' ? 'Saved.' : 'Saved. The model answers.' });
+      else onClose();
+    } catch (error) {
+      setOutcome({ problem: (error as Error).message });
+    }
+  }
+
+  return (
+    <Panel title={welcome ? 'Choose a mind' : 'Settings'} takesFocus={!welcome} onClose={onClose}>
+      <form className="settings" onSubmit={save}>
+        <div className="panel-body">
+          {welcome && <p className="welcome">There is no hurry. Talk or type now, and the built-in one will answer.</p>}
+          {view && <MindFields form={{ view, edits, edit }} provider={provider} focusKey={reason === 'key'} />}
+          {view && !welcome && <CharacterFields form={{ view, edits, edit }} />}
+        </div>
+        <div className="settings-foot">
+          <Problem>{outcome.problem ?? problem}</Problem>
+          <p className="hint" role="status">
+            {outcome.note}
+          </p>
+          <button type="submit" className="button primary" disabled={!view} aria-busy={outcome.busy}>
+            {welcome ? 'Use this mind' : 'Save'}
+          </button>
+        </div>
+      </form>
+    </Panel>
+  );
+}
