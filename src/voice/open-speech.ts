@@ -9,11 +9,18 @@ export interface Speech {
   voice: Slot<Synthesizer>;
   /** The detector, once every model that listening needs has loaded. */
   detector(): VoiceDetector | undefined;
+  /** Which engine transcribes now. */
+  recognizer(): 'local' | 'groq' | 'vosk';
   transcribe(audio: Float32Array, signal: AbortSignal): Promise<Transcript>;
 }
 
 /** Starts loading the speech engines that the settings choose. */
 export function openSpeech(settings: Settings, dir: string, log: Logger): Speech {
+  const recognizer: Speech['recognizer'] = () => {
+    const provider = settings.get('STT_PROVIDER');
+    // Waiting for a wake word means hearing everything in the room, and none of that may leave the machine.
+    return provider === 'groq' && settings.get('LISTEN_MODE') === 'wake' ? 'local' : provider;
+  };
   const detector = createSlot({
     label: 'the speech detector',
     dir,
@@ -45,6 +52,7 @@ export function openSpeech(settings: Settings, dir: string, log: Logger): Speech
   return {
     slots: [transcriber, voice, detector],
     voice,
+    recognizer,
     detector: () => transcriber.peek() && detector.peek(),
     transcribe: (audio, signal) =>
       transcriber.use((engine) => engine.transcribe(audio, settings.get('LANGUAGE'), signal), signal),
