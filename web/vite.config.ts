@@ -10,7 +10,7 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     rolldownOptions: {
       // The pages take only types and constants from the protocol, so its schemas, and zod with them, can go.
-      treeshake: { manualPureFunctions: ['z'] },
+      treeshake: { manualPureFunctions: ['z', 'revealedSecret'] },
       // The icons are marked "use client", which means nothing outside a server-rendered app.
       checks: { moduleLevelDirective: false },
     },

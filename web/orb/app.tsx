@@ -6,6 +6,7 @@ import { ApprovalCard } from './parts/approval-card.tsx';
 import { Composer } from './parts/composer.tsx';
 import { IconButton } from './parts/icon-button.tsx';
 import { Notices } from './parts/notices.tsx';
+import { SecretCard } from './parts/secret-card.tsx';
 import { Stage } from './parts/stage.tsx';
 import { Toasts } from './parts/toasts.tsx';
 import { type SettingsReason, SettingsSheet } from './settings/settings-sheet.tsx';
@@ -63,6 +64,9 @@ export function App({ companion }: { companion: Companion }): ReactNode {
           <div className="dock-cards">
             {conversation.approvals.map((approval) => (
               <ApprovalCard key={approval.request_id} approval={approval} onAnswer={companion.answer} />
+            ))}
+            {conversation.secrets.map((secret) => (
+              <SecretCard key={secret.id} secret={secret} onDismiss={() => companion.dismissSecret(secret.id)} />
             ))}
             <Notices companion={companion} state={state} onOpenSettings={inSettings ? undefined : setPanel} />
           </div>

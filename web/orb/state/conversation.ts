@@ -19,6 +19,8 @@ export interface Conversation {
   tools: string[];
   approvals: Approval[];
   toasts: Toast[];
+  /** Each is sent only once, so only the owner takes it off the page. */
+  secrets: EventOf<'secret'>[];
   error?: EventOf<'error'>;
   /** Grows whenever the stored chat may have changed. */
   revision: number;
@@ -34,6 +36,7 @@ export const emptyConversation: Conversation = {
   expression: 'normal',
   approvals: [],
   toasts: [],
+  secrets: [],
   revision: 0,
 };
 
@@ -85,6 +88,8 @@ export function applyEvent(state: Conversation, event: ServerEvent, now: number)
       const toast = { key: revision, kind: event.kind, text: event.text };
       return { ...state, toasts: [...state.toasts, toast].slice(-MAX_TOASTS), revision };
     }
+    case 'secret':
+      return { ...state, secrets: [...state.secrets, event] };
     default:
       return state;
   }

@@ -37,6 +37,7 @@ export interface Companion {
   setMuted(muted: boolean): void;
   answer(requestId: string, approve: boolean): void;
   dismissToast(key: number): void;
+  dismissSecret(id: string): void;
   dismissError(): void;
   newChat(): Promise<void>;
   reconnect(): void;
@@ -113,6 +114,11 @@ export function createCompanion(): Companion {
     update({ queued: [], sending: [...state.sending, ...state.queued] });
   }
 
+  /** These may have arrived, and sending them again could do a thing twice. The owner gets them back instead. */
+  function takeBackUnconfirmed(): void {
+    update({ draft: [...state.sending, state.draft].filter(Boolean).join('\n'), sending: [] });
+  }
+
   function onLink(link: Link): void {
     if (link === 'open') {
       update({ link });
@@ -121,9 +127,8 @@ export function createCompanion(): Companion {
       void refreshStatus();
     } else {
       player.stop();
-      // These may have arrived, and sending them again could do a thing twice. The owner gets them back instead.
-      const draft = [...state.sending, state.draft].filter(Boolean).join('\n');
-      update({ link, draft, sending: [], conversation: disconnect(state.conversation) });
+      takeBackUnconfirmed();
+      update({ link, conversation: disconnect(state.conversation) });
     }
     steerMicrophone();
   }
@@ -163,6 +168,7 @@ export function createCompanion(): Companion {
       case 'error':
         player.flush();
         player.stop();
+        takeBackUnconfirmed();
         break;
     }
     show(event);
@@ -208,6 +214,10 @@ export function createCompanion(): Companion {
     dismissToast(key: number): void {
       const toasts = state.conversation.toasts.filter((toast) => toast.key !== key);
       update({ conversation: { ...state.conversation, toasts } });
+    },
+    dismissSecret(id: string): void {
+      const secrets = state.conversation.secrets.filter((secret) => secret.id !== id);
+      update({ conversation: { ...state.conversation, secrets } });
     },
     dismissError: () => update({ conversation: { ...state.conversation, error: undefined } }),
     newChat: () => post('/api/sessions'),
