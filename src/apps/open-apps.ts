@@ -1,14 +1,15 @@
 import type { Core } from '../core.ts';
+import { openActions } from './actions/open-actions.ts';
+import { createMailer, type Mailer } from './mail/mailer.ts';
+import { sendingTools } from './mail/sending-tools.ts';
 
-export interface Mailer {
-  isSetUp(): boolean;
-  /** Sends plain text. */
-  send(to: string, subject: string, text: string): Promise<void>;
-  /** Does nothing when mail is not set up. */
-  mailOwner(subject: string, text: string): Promise<void>;
-}
+export type { Mailer };
 
 /** The web, mail, the calendar and actions. */
-export function openApps(_core: Core): { mailer: Mailer } {
-  return { mailer: { isSetUp: () => false, send: async () => {}, mailOwner: async () => {} } };
+export function openApps(core: Core): { mailer: Mailer } {
+  const { agent, settings } = core;
+  const mailer = createMailer(settings);
+  agent.equip(sendingTools(mailer, settings));
+  openActions(core);
+  return { mailer };
 }
