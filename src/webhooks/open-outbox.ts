@@ -1,5 +1,9 @@
 import type { Core } from '../core.ts';
 import type { Database } from '../db/schema.ts';
+import { createDeliveryLine } from './delivery-line.ts';
+import { deliveryRoutes } from './delivery-routes.ts';
+import { KEPT_MS, pruneDeliveries } from './prune-deliveries.ts';
+import { serveReceiver } from './serve-receiver.ts';
 
 export interface OutgoingEvent {
   botId: string;
@@ -16,6 +20,18 @@ export interface Outbox {
   send(trx: Database, event: OutgoingEvent): Promise<void>;
 }
 
-export function openOutbox(_core: Omit<Core, 'agent'>): Outbox {
-  return { send: async () => {} };
+/** One job serves one address, however many events it has. */
+const MOST_RECEIVERS_AT_ONCE = 500;
+
+export function openOutbox(core: Omit<Core, 'agent'>): Outbox {
+  const { queue } = core;
+  const line = createDeliveryLine(core);
+  queue.work('deliveries', MOST_RECEIVERS_AT_ONCE, async (job) => {
+    const nextAt = await serveReceiver(core, line, job);
+    await job.commit((trx) => queue.enqueue(trx, 'old-deliveries', 'all', Date.now() + KEPT_MS));
+    return nextAt;
+  });
+  queue.work('old-deliveries', 1, (job) => job.commit(pruneDeliveries));
+  core.listeners.dashboard((app) => deliveryRoutes(app, core, line));
+  return { send: async (trx, event) => void (await line.add(trx, event)) };
 }
