@@ -7,12 +7,12 @@ import { mayStart, type Turn, type TurnParts, type TurnSetup } from './turn.ts';
 export function announce(
   { chats, voice, settings, log }: TurnParts,
   { words, detail, done }: Announcement,
-  setup: Pick<TurnSetup, 'client' | 'chatId' | 'quiet'>,
+  setup: Pick<TurnSetup, 'client' | 'played' | 'chatId' | 'quiet'>,
 ): Turn {
-  const { client } = setup;
+  const { client, played } = setup;
   const controller = new AbortController();
   const { signal } = controller;
-  const reply = createSpokenReply({ voice, language: settings.get('LANGUAGE'), client, signal });
+  const reply = createSpokenReply({ voice, language: settings.get('LANGUAGE'), client, played, signal });
   let started = false;
 
   async function store(): Promise<void> {

@@ -5,6 +5,7 @@ import type { ServerEvent } from '../protocol/frames.ts';
 /** One open question to the owner: may this tool run? Only the first way that it ends counts. */
 export interface Confirmation {
   id: string;
+  openedAt: number;
   /** True, or a sentence that tells the model why not. */
   outcome: Promise<true | string>;
   /** `byClient` is a `confirmation_response`. Any other ending is announced, so that the client closes its prompt. */
@@ -32,6 +33,7 @@ export function askConfirmation({ name: tool, args }: ToolCall, send: (event: Se
   send({ type: 'confirmation_request', request_id: id, tool, args, timeout_seconds: TIMEOUT_SECONDS });
   return {
     id,
+    openedAt: performance.now(),
     outcome: outcome.promise,
     answer: (approve, byClient) => close(approve || 'Not run: the owner denied it.', byClient),
     withdraw: () => close('Not run: the owner moved on without approving it.'),

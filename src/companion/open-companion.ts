@@ -51,7 +51,7 @@ export async function openCompanion(
   const show = await socketRoute(owner, {
     ...parts,
     voice: speech?.voice,
-    ears: speech,
+    speech,
     speculation,
     nextAnnouncement,
     warm,

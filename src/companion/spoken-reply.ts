@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Slot } from '../models/slot.ts';
 import type { Synthesizer } from '../models/speech.ts';
 import { createChannel } from '../voice/channel.ts';
+import type { PlayedSound } from '../voice/listening/played-sound.ts';
 import { expressionOf } from '../voice/speaking/expression-of.ts';
 import { createPlaybackClock, type PlaybackClock } from '../voice/speaking/playback-clock.ts';
 import { FLUSH, type Speech, speak } from '../voice/speaking/speak.ts';
@@ -26,6 +27,8 @@ interface Setup {
   voice: Slot<Synthesizer> | undefined;
   language: string;
   client: Client;
+  /** Is told of every sound that goes out. */
+  played: PlayedSound;
   signal: AbortSignal;
 }
 
@@ -34,7 +37,7 @@ const NO_VOICE: Synthesizer = { sampleRate: 22_050, canSpeak: () => true, async 
 const MAX_AHEAD_MS = 30_000;
 
 /** Turns a reply's text into sound as it is written, and holds the sound until it may be played. */
-export function createSpokenReply({ voice, language, client, signal }: Setup): SpokenReply {
+export function createSpokenReply({ voice, language, client, played, signal }: Setup): SpokenReply {
   const clock = createPlaybackClock();
   const words = createChannel<string | typeof FLUSH>();
   const made = createChannel<Speech>();
@@ -83,7 +86,10 @@ export function createSpokenReply({ voice, language, client, signal }: Setup): S
       failure ??= error;
     })
     .finally(made.close);
-  signal.addEventListener('abort', words.close);
+  signal.addEventListener('abort', () => {
+    words.close();
+    if (clock.startedAt() !== undefined) played.cut(performance.now());
+  });
 
   async function play(mayStart: () => Promise<void>): Promise<{ failure?: Error; unspeakable: boolean }> {
     let started = false;
@@ -107,6 +113,7 @@ export function createSpokenReply({ voice, language, client, signal }: Setup): S
         client.send({ type: 'audio_chunk', data: Buffer.from(buffer, byteOffset, byteLength).toString('base64') });
         heldMs -= durationOf(speech.pcm);
         clock.audio(durationOf(speech.pcm), speech.pause === true, performance.now());
+        played.add(speech.pcm, sampleRate, clock.endsAt() - durationOf(speech.pcm));
       }
     }
     if (!started) await start(written);

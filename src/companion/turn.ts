@@ -5,6 +5,7 @@ import type { Slot } from '../models/slot.ts';
 import type { Synthesizer } from '../models/speech.ts';
 import type { RevealedSecret, ServerEvent } from '../protocol/frames.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { PlayedSound } from '../voice/listening/played-sound.ts';
 import type { PlaybackClock } from '../voice/speaking/playback-clock.ts';
 import type { Client } from './client.ts';
 import { askConfirmation, type Confirmation } from './confirmation.ts';
@@ -20,6 +21,7 @@ export interface TurnParts extends ExchangeParts {
 
 export interface TurnSetup {
   client: Client;
+  played: PlayedSound;
   text: string;
   /** The chat, once the turn before has left its history as it should be. */
   chatId: Promise<string>;
@@ -60,13 +62,19 @@ export async function mayStart(
 }
 
 export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
-  const { client, text, amends } = setup;
+  const { client, played, text, amends } = setup;
   const controller = new AbortController();
   const { signal } = controller;
   const committed = Promise.withResolvers<void>();
   const announced = Promise.withResolvers<void>();
   const settled = Promise.withResolvers<void>();
-  const reply = createSpokenReply({ voice: parts.voice, language: parts.settings.get('LANGUAGE'), client, signal });
+  const reply = createSpokenReply({
+    voice: parts.voice,
+    language: parts.settings.get('LANGUAGE'),
+    client,
+    played,
+    signal,
+  });
   /** Spoken words that are Beckon's own and not the model's, by their place in everything spoken. */
   const asides: { offset: number; length: number }[] = [];
   let spokenLength = 0;

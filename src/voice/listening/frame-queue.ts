@@ -2,6 +2,7 @@ import { VAD_FRAME_SAMPLES } from '../../models/speech.ts';
 
 export interface Frame {
   samples: Float32Array;
+  /** When it would have arrived, had it been sent alone. */
   arrivedAt: number;
 }
 
@@ -13,6 +14,10 @@ export interface FrameQueue {
   keep(newest: number): void;
   size(): number;
 }
+
+const BYTES_PER_MS = 32;
+/** A longer piece is a recording, and not a microphone's last moments. */
+const MAX_PIECE_MS = 500;
 
 export function createFrameQueue(): FrameQueue {
   const frames: Frame[] = [];
@@ -28,7 +33,7 @@ export function createFrameQueue(): FrameQueue {
         if (filled > 0) return;
         const samples = new Float32Array(VAD_FRAME_SAMPLES);
         for (let index = 0; index < samples.length; index++) samples[index] = partial.readInt16LE(index * 2) / 32_768;
-        frames.push({ samples, arrivedAt: now });
+        frames.push({ samples, arrivedAt: now - Math.min(MAX_PIECE_MS, (bytes.length - offset) / BYTES_PER_MS) });
       }
     },
     take: (most) => frames.splice(0, most),

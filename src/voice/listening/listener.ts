@@ -1,6 +1,9 @@
 import { VAD_FRAME_SAMPLES, type VoiceDetector } from '../../models/speech.ts';
 import { createAudioTape } from './audio-tape.ts';
+import { createEchoFilter } from './echo-filter.ts';
+import { createForeground } from './foreground.ts';
 import { createFrameQueue, type Frame } from './frame-queue.ts';
+import type { PlayedSound } from './played-sound.ts';
 import { type Cue, createTurnTaking, FRAME_MS } from './turn-taking.ts';
 import { type Ears, followUtterance, type Hearing, type Utterance } from './utterance.ts';
 
@@ -15,7 +18,8 @@ export interface Listener {
 export interface ListenerSetup extends Ears {
   /** The detector, once every model that listening needs has loaded. */
   detector(): VoiceDetector | undefined;
-  /** Whether a reply is in progress that speech would interrupt. */
+  played: PlayedSound;
+  /** Whether words are wanted while they are still being spoken. */
   watchful(): boolean;
   onHearing(hearing: Hearing): void;
 }
@@ -30,6 +34,8 @@ const BATCH_FRAMES = 32;
 export function createListener(setup: ListenerSetup): Listener {
   const queue = createFrameQueue();
   const tape = createAudioTape();
+  const echo = createEchoFilter(setup.played);
+  const foreground = createForeground();
   const turnTaking = createTurnTaking();
   let detect: ((frames: Float32Array) => Promise<Float32Array>) | undefined;
   let utterance: Utterance | undefined;
@@ -44,7 +50,7 @@ export function createListener(setup: ListenerSetup): Listener {
       if (cue.type === 'start') {
         const judge = (waitMs: number): void => apply(turnTaking.judge(waitMs), detector);
         const afterMs = (cue.onset - previousEnd) * FRAME_MS;
-        utterance = followUtterance({ ...setup, detector, tape, judge, onset: cue.onset, afterMs });
+        utterance = followUtterance({ ...setup, detector, tape, echo, judge, onset: cue.onset, afterMs });
       } else if (utterance?.follow(cue) && cue.type === 'end') previousEnd = cue.lastSpeech;
     }
   }
@@ -58,7 +64,8 @@ export function createListener(setup: ListenerSetup): Listener {
       if (turnTaking.needsJudgement()) await utterance?.judged();
       if (closed) return;
       tape.record(frame.samples, frame.arrivedAt);
-      apply(turnTaking.frame(probabilities[index] ?? 0, setup.watchful()), detector);
+      const speech = foreground(frame.samples, echo.isEcho(frame) ? 0 : (probabilities[index] ?? 0));
+      apply(turnTaking.frame(speech, setup.watchful()), detector);
     }
   }
 

@@ -15,4 +15,4 @@ test.each([
   ['What about the train?', 'What about the train?'],
 ])('"%s" over her reply is "%s"', (heard, kept) => expect(ownersWords(heard, hers)).toBe(kept));
 
-test('when she is silent, every word counts', () => expect(ownersWords('Mm-hmm.', '')).toBe('Mm-hmm.'));
+test('when she is silent, every word counts', () => expect(ownersWords('Mm-hmm.', undefined)).toBe('Mm-hmm.'));

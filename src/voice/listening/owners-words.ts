@@ -33,8 +33,8 @@ function notHers(heard: string[], hers: string[]): string[] {
  * What the owner said over a reply, given what she was saying meanwhile.
  * Empty when it is only her own voice coming back, or a listener's "mm-hm".
  */
-export function ownersWords(transcript: string, herWords: string): string {
-  if (!herWords) return transcript;
+export function ownersWords(transcript: string, herWords: string | undefined): string {
+  if (herWords === undefined) return transcript;
   const heard = comparable(transcript);
   if (heard.every((word) => BACKCHANNEL.test(word))) return '';
   const rest = notHers(heard, comparable(herWords));

@@ -73,8 +73,8 @@ test('whatever is heard, the parts of an utterance join up, fit Whisper, and end
     fc.oneof(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 1, max: 1200 })),
   );
   await fc.assert(
-    fc.property(fc.array(run, { maxLength: 12 }), fc.nat(2000), (runs, waitMs) => {
-      const cues = play([...runs, [0, 60]], waitMs);
+    fc.property(fc.array(run, { maxLength: 12 }), fc.nat(6000), (runs, waitMs) => {
+      const cues = play([...runs, [0, 200]], waitMs);
       expect(types(cues.filter(({ type }) => type !== 'seal'))).toMatch(
         /^(start (pause (ending )?resume )*pause ending end ?)*$/,
       );

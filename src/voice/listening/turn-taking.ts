@@ -3,7 +3,7 @@
  * has been given, and every position in a cue is such a count.
  */
 export interface TurnTaking {
-  /** `watchful` asks for early looks at the words, because a reply is in progress that they may interrupt. */
+  /** `watchful` asks for early looks at the words: to show them, or because they may interrupt a reply. */
   frame(speechProbability: number, watchful: boolean): Cue[];
   /** Answers the latest `pause`: the turn is over once the silence has lasted this long. */
   judge(waitMs: number): Cue[];
@@ -26,8 +26,10 @@ export type Cue =
   | { type: 'end'; lastSpeech: number };
 
 export const FRAME_MS = 32;
-export const MIN_WAIT_MS = 200;
-export const MAX_WAIT_MS = 1500;
+const MIN_WAIT_MS = 200;
+export const MAX_WAIT_MS = 5000;
+/** Audio that comes faster than it was spoken is held here, until the pause has been judged. */
+const HOLD_AT_MS = 1500;
 
 const frames = (ms: number): number => Math.ceil(ms / FRAME_MS);
 
@@ -40,7 +42,6 @@ const LEAD_IN = frames(320);
 const HEAD_START_MS = 400;
 const FIRST_PEEK = frames(350);
 const PEEK_EVERY = frames(320);
-const PEEK_SPAN = frames(3000);
 /** A part this long is sealed at its next pause, which keeps the last window short. */
 const SEAL_AT_PAUSE = frames(12_000);
 /** Whisper takes 30 s at most, so a part with no pause is cut at its least speech-like frame. */
@@ -84,7 +85,7 @@ export function createTurnTaking(): TurnTaking {
     if (now - open.from >= SEAL_ANYWAY) return [seal(open, now - recent.length + recent.indexOf(Math.min(...recent)))];
     if (!watchful || now < open.nextPeek) return [];
     open.nextPeek = now + PEEK_EVERY;
-    return [{ type: 'peek', from: Math.max(open.from, now - PEEK_SPAN), to: now }];
+    return [{ type: 'peek', from: open.from, to: now }];
   }
 
   function whilePaused(open: Utterance): Cue[] {
@@ -135,6 +136,6 @@ export function createTurnTaking(): TurnTaking {
       return whilePaused(utterance);
     },
     flush,
-    needsJudgement: () => !!utterance && utterance.pause?.waitMs === undefined && silenceMs(utterance) >= MAX_WAIT_MS,
+    needsJudgement: () => !!utterance && utterance.pause?.waitMs === undefined && silenceMs(utterance) >= HOLD_AT_MS,
   };
 }

@@ -1,5 +1,7 @@
 import type { Transcript, VoiceDetector } from '../../models/speech.ts';
 import type { AudioTape } from './audio-tape.ts';
+import type { EchoFilter } from './echo-filter.ts';
+import { MAX_ECHO_DELAY_MS } from './echo-path.ts';
 import { ownersWords } from './owners-words.ts';
 import { type Cue, FRAME_MS } from './turn-taking.ts';
 import { waitForMore } from './wait-for-more.ts';
@@ -23,12 +25,18 @@ export type Hearing =
   | ({ type: 'draft' } & Words)
   | { type: 'draft_dropped' }
   | ({ type: 'turn' } & Words)
+  /** Comes last, whether or not there was a turn. */
+  | { type: 'over' }
   | { type: 'failed'; error: Error };
 
 export interface Ears {
   transcribe(audio: Float32Array, signal: AbortSignal): Promise<Transcript>;
-  /** What she was saying aloud between two times. */
-  herWords(from: number, to: number): string;
+  /** What she was saying aloud between two times. Nothing when she was not replying at all. */
+  herWords(from: number, to: number): string | undefined;
+  /** The least silence that may end these words, beyond what they themselves suggest. */
+  patienceMs(words: Words): number;
+  /** How much of the latest audio a look at unfinished words may take. */
+  peekSpanMs(): number;
 }
 
 export interface Utterance {
@@ -42,14 +50,13 @@ export interface Utterance {
 interface Setup extends Ears {
   detector: VoiceDetector;
   tape: AudioTape;
+  echo: EchoFilter;
   onset: number;
   afterMs: number;
   judge(waitMs: number): void;
   onHearing(hearing: Hearing): void;
 }
 
-/** Her voice reaches the microphone, and the microphone reaches the server, at most this much later. */
-const ECHO_DELAY_MS = 500;
 /** A sound with no words may be the first syllable of some. */
 const WAIT_AFTER_NOTHING_MS = 500;
 const SMART_TURN_FRAMES = 8000 / FRAME_MS;
@@ -70,8 +77,10 @@ export function followUtterance(setup: Setup): Utterance {
   onHearing({ type: 'sound' });
 
   async function read(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
-    const during = [Math.max(startedAt, tape.timeOf(from)) - ECHO_DELAY_MS, tape.timeOf(to - 1)] as const;
-    const transcript = await setup.transcribe(tape.slice(from, to), signal);
+    const during = [Math.max(startedAt, tape.timeOf(from)) - MAX_ECHO_DELAY_MS, tape.timeOf(to - 1)] as const;
+    const audio = setup.echo.clean(tape.slice(from, to), from);
+    if (!audio) return { text: '', confidence: 0 };
+    const transcript = await setup.transcribe(audio, signal);
     signal.throwIfAborted();
     return { ...transcript, text: ownersWords(transcript.text, setup.herWords(...during)) };
   }
@@ -85,9 +94,11 @@ export function followUtterance(setup: Setup): Utterance {
   async function peek(from: number, to: number, signal: AbortSignal): Promise<void> {
     peeking = true;
     // A failed peek costs nothing: the pause transcribes the same audio, and reports the fault if it is still there.
-    const transcript = await read(from, to, signal).catch(() => undefined);
+    const start = Math.max(from, to - Math.floor(setup.peekSpanMs() / FRAME_MS));
+    const transcript = await read(start, to, signal).catch(() => undefined);
     peeking = false;
-    if (transcript && (!transcript.text || transcript.confidence >= SURE_OF_PEEK)) report(transcript.text);
+    if (!transcript || (transcript.text && transcript.confidence < SURE_OF_PEEK)) return;
+    report(transcript.text && (start > from || sealed.length) ? `… ${transcript.text}` : transcript.text);
   }
 
   async function judgePause(from: number, to: number, signal: AbortSignal): Promise<void> {
@@ -101,7 +112,12 @@ export function followUtterance(setup: Setup): Utterance {
       signal.throwIfAborted();
       text = [...earlier, last.text].filter(Boolean).join(' ');
       report(text);
-      setup.judge(text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS);
+      setup.judge(
+        Math.max(
+          text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS,
+          setup.patienceMs({ text, startedAt, afterMs }),
+        ),
+      );
     } catch (error) {
       if (signal.aborted) return;
       onHearing({ type: 'failed', error: error as Error });
@@ -131,7 +147,8 @@ export function followUtterance(setup: Setup): Utterance {
         onHearing({ type: 'draft_dropped' });
       }
       if (cue.type === 'ending' && text) onHearing({ type: 'draft', text, startedAt, afterMs });
-      if (cue.type === 'end') onHearing(text ? { type: 'turn', text, startedAt, afterMs } : { type: 'nothing' });
+      if (cue.type === 'end' && text) onHearing({ type: 'turn', text, startedAt, afterMs });
+      if (cue.type === 'end') onHearing({ type: 'over' });
       return text !== '';
     },
     judged: () => judging,

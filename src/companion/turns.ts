@@ -1,0 +1,141 @@
+import type { Announcement } from '../protocol/notifications.ts';
+import { createPlayedSound, type PlayedSound } from '../voice/listening/played-sound.ts';
+import type { Words } from '../voice/listening/utterance.ts';
+import { announce } from './announce.ts';
+import type { Client } from './client.ts';
+import type { LiveChat } from './live-chat.ts';
+import { startTurn, type Turn, type TurnParts, type TurnSetup } from './turn.ts';
+
+export interface TurnsParts extends TurnParts {
+  liveChat: LiveChat;
+  /** Counts the model calls begun before a spoken turn was over, and those thrown away. */
+  speculation: { started: number; wasted: number };
+  /** Has the model read the chat so far, ahead of the next turn. */
+  warm(): void;
+}
+
+/** One connection's turns, of which one at most is in progress. */
+export interface Turns {
+  readonly played: PlayedSound;
+  /** The turn in progress. */
+  current(): Turn | undefined;
+  /** When the last turn ended. */
+  idleSince(): number;
+  /** What she was saying between two times. Nothing when she was not replying at all. */
+  saidBetween(from: number, to: number): string | undefined;
+  /** Whether these words are the rest of the last turn, which a pause made end too early. */
+  continues(words: Words): boolean;
+  /** Starts on a reply to words that are probably a whole turn. */
+  draft(words: Words): void;
+  dropDraft(): void;
+  spoken(words: Words): void;
+  typed(text: string): void;
+  announce(announcement: Announcement): void;
+  /** While on, a reply that has not yet made a sound waits a little. */
+  hold(on: boolean): void;
+  /** Ends whatever is in progress. Resolves when the chat holds what was heard. */
+  stop(): Promise<void>;
+}
+
+/** Words that follow a turn this soon are the rest of it… */
+const SAME_BREATH_MS = 1500;
+/** …unless she had by then been speaking for long enough to be answered. */
+const REACTION_MS = 550;
+const MAX_HOLD_MS = 1500;
+
+/** `after` resolves when the connection before this one has left the chat as it should be. */
+export function createTurns(parts: TurnsParts, client: Client, after: Promise<void>): Turns {
+  const played = createPlayedSound();
+  let latest: Turn | undefined;
+  /** The one before it that made a sound, whose echo may still be on its way. */
+  let previous: Turn | undefined;
+  let draft: Turn | undefined;
+  let amendable = false;
+  let settled = after;
+  let idleSince = Number.NEGATIVE_INFINITY;
+  let explainedSilence = false;
+  let held: PromiseWithResolvers<void> | undefined;
+
+  const current = (): Turn | undefined => (latest?.isOver() ? undefined : latest);
+
+  function setting(): Pick<TurnSetup, 'client' | 'played' | 'chatId' | 'quiet'> {
+    const chatId = settled.then(async () => (await parts.liveChat.get()).id);
+    async function quiet(): Promise<void> {
+      if (held) await Promise.race([held.promise, new Promise((resolve) => setTimeout(resolve, MAX_HOLD_MS))]);
+    }
+    return { client, played, chatId, quiet };
+  }
+
+  function mustExplainSilence(): boolean {
+    const first = !explainedSilence;
+    explainedSilence = true;
+    return first;
+  }
+
+  function continues({ startedAt, afterMs }: Words): boolean {
+    const herStart = latest?.clock.startedAt() ?? Number.POSITIVE_INFINITY;
+    return amendable && afterMs <= SAME_BREATH_MS && startedAt - herStart < REACTION_MS && !!latest?.replaceable();
+  }
+
+  function replyTo(words: Words): Turn {
+    const amends = continues(words) ? latest : undefined;
+    const text = amends ? `${amends.text.replace(/[.…]+$/, '')} ${words.text}` : words.text;
+    return startTurn(parts, { ...setting(), text, amends, mustExplainSilence });
+  }
+
+  function commit(next: Turn, spoken: boolean): void {
+    if (latest?.clock.startedAt() !== undefined) previous = latest;
+    latest = next;
+    amendable = spoken;
+    next.commit();
+    settled = next.settled.then(() => {
+      idleSince = performance.now();
+      if (latest === next && !draft) parts.warm();
+    });
+  }
+
+  function dropDraft(): void {
+    if (draft) parts.speculation.wasted++;
+    draft?.interrupt();
+    draft = undefined;
+  }
+
+  function stop(): Promise<void> {
+    dropDraft();
+    latest?.interrupt();
+    amendable = false;
+    return settled;
+  }
+
+  return {
+    played,
+    current,
+    idleSince: () => idleSince,
+    saidBetween(from, to) {
+      const said = [previous, latest].flatMap((turn) => turn?.clock.saidBetween(from, to) || []).join(' ');
+      return said || current() ? said : undefined;
+    },
+    continues,
+    draft(words) {
+      if (current()) return;
+      parts.speculation.started++;
+      draft = replyTo(words);
+    },
+    dropDraft,
+    spoken(words) {
+      latest?.interrupt(words.startedAt);
+      commit(draft ?? replyTo(words), true);
+      draft = undefined;
+    },
+    typed(text) {
+      void stop();
+      commit(startTurn(parts, { ...setting(), text, mustExplainSilence }), false);
+    },
+    announce: (announcement) => commit(announce(parts, announcement, setting()), false),
+    hold(on) {
+      if (!on) held?.resolve();
+      held = on ? (held ?? Promise.withResolvers()) : undefined;
+    },
+    stop,
+  };
+}
