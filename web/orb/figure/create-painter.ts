@@ -48,7 +48,7 @@ export function createPainter(canvas: HTMLCanvasElement): (pose: Pose) => void {
       const ringRadius = radius + 0.05 + far * (0.2 + 0.14 * far + 0.06 * attention);
       context.globalAlpha = Math.min(1, (1 - far) ** 1.5 * (0.1 + 0.36 * attention * (1 - 0.6 * thought) + level));
       context.lineWidth = 0.004 + 0.004 * level;
-      outline(ringRadius, 0.018 * level, flow - 0.22 * index);
+      outline(ringRadius, 0.013 * level, flow - 0.22 * index);
       context.stroke();
       if (thought < 0.01 || index > 3) return;
       const head = flow * (2.4 - 0.4 * index) + 2.2 * index;
@@ -61,7 +61,7 @@ export function createPainter(canvas: HTMLCanvasElement): (pose: Pose) => void {
 
     context.globalAlpha = 1;
     context.save();
-    const sway = 0.011 * voice;
+    const sway = 0.006 * voice;
     outline(radius, sway, flow);
     context.clip();
     const cover = radius + 1.6 * sway;
