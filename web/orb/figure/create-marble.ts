@@ -22,9 +22,9 @@ export function createMarble(): Marble {
       const lens = 1.7 / (0.75 + depth);
       const u = x * lens + 0.42 * Math.sin(1.7 * y * lens + flow);
       const v = y * lens + 0.36 * Math.sin(1.9 * u - 0.8 * flow + 1);
-      const veil = Math.sin(2.6 * v + 1.1 * u + 0.6 * flow + 2.2);
+      const veil = Math.sin(4.6 * v + 2.2 * u + 0.6 * flow + 2.2);
       const rim = radiusSquared ** 5;
-      const height = 0.47 - 0.24 * v - 0.1 * u + 0.13 * veil + 0.2 * glow * depth;
+      const height = 0.46 - 0.17 * v - 0.14 * y - 0.1 * u + 0.075 * veil + 0.14 * glow * depth;
       const light = height + rim * (0.78 - height) * (0.5 + 0.3 * y);
 
       const along = 4 * Math.max(0, Math.min(0.999, light));

@@ -98,7 +98,7 @@ export function Notices({ companion, state, onOpenSettings }: Props): ReactNode 
           title="One click to begin"
           action={{ label: 'Turn on sound', run: companion.startSound }}
         >
-          Your browser holds sound back until you ask for it.
+          Your browser is holding sound back.
         </Notice>
       )}
       {status?.first_run && onOpenSettings && untouched && (

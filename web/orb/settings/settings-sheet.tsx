@@ -74,7 +74,9 @@ export function SettingsSheet({ reason, onSaved, onClose }: Props): ReactNode {
     <Panel title={welcome ? 'Choose a mind' : 'Settings'} takesFocus={!welcome} onClose={onClose}>
       <form className="settings" onSubmit={save}>
         <div className="panel-body">
-          {welcome && <p className="welcome">No hurry: you can talk or type right now, and the built-in one will answer.</p>}
+          {welcome && (
+            <p className="welcome">No hurry: you can talk or type right now, and the built-in one will answer.</p>
+          )}
           {view && <MindFields form={{ view, edits, edit }} provider={provider} focusKey={reason === 'key'} />}
           {view && !welcome && <CharacterFields form={{ view, edits, edit }} />}
         </div>
