@@ -1,5 +1,49 @@
 import type { Core } from '../../core.ts';
 import type { Search } from '../../search/open-search.ts';
 import type { OnChatWritten } from '../chat-events.ts';
+import { createFactFinder } from './fact-finder.ts';
+import { factNotes } from './fact-notes.ts';
+import { factRoutes } from './fact-routes.ts';
+import { INDEXING_QUEUE } from './fact-row.ts';
+import { createFacts } from './facts.ts';
+import { learnFromChats } from './learn-from-chats.ts';
+import { memoryTool } from './memory-tool.ts';
 
-export function openFacts(_core: Core, _parts: { search: Search; onChatWritten: OnChatWritten }): void {}
+const INDEXED_AT_ONCE = 25;
+
+/** What the companion knows about its owner: the API, the tool, the prompt's notes, and learning from chats. */
+export function openFacts(
+  core: Core,
+  { search, onChatWritten }: { search: Search; onChatWritten: OnChatWritten },
+): void {
+  const index = search.collection('facts');
+  const facts = createFacts(core, index);
+  const finder = createFactFinder(core.db, index);
+  const toolFor = memoryTool(facts, finder);
+
+  factRoutes(core.listeners.owner, facts);
+  learnFromChats(core, { facts, finder, onChatWritten });
+  core.agent.equip({
+    notes: factNotes(finder),
+    tools: ({ scope, messages }) => [
+      toolFor({
+        said: messages.findLast(({ role }) => role === 'user')?.text ?? '',
+        embedded: scope.audience === 'owner' && core.settings.get('LLM_PROVIDER') === 'Local',
+      }),
+    ],
+  });
+
+  core.queue.work(INDEXING_QUEUE, 1, ({ commit }) =>
+    commit(async (trx) => {
+      const next = trx.selectFrom('facts').select('seq').where('unindexed', '=', 1).limit(INDEXED_AT_ONCE);
+      const rows = await trx
+        .updateTable('facts')
+        .set({ unindexed: 0 })
+        .where('seq', 'in', next)
+        .returning(['id', 'fact'])
+        .execute();
+      for (const { id, fact } of rows) await index.add(trx, id, [{ key: '', text: fact }]);
+      return rows.length ? Date.now() : undefined;
+    }),
+  );
+}
