@@ -173,7 +173,7 @@ export async function startMailServer({ tls = false } = {}) {
   return {
     owner: OWNER,
     password: PASSWORD,
-    certificate: join(dir, 'cert.pem'),
+    certificate: tls && readFileSync(join(dir, 'cert.pem')),
     /** The environment that points Beckon at both. */
     env: {
       BECKON_IMAP_URL: `imap://${login}:${imapPort}`,

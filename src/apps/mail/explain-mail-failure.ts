@@ -4,6 +4,7 @@ interface MailFailure extends Error {
   responseCode?: number;
   authenticationFailed?: boolean;
   tlsFailed?: boolean;
+  mailboxMissing?: boolean;
 }
 
 function causeOf(failure: MailFailure, setting: string): string {
@@ -17,6 +18,7 @@ function causeOf(failure: MailFailure, setting: string): string {
   if (code === 'EAUTH' || failure.authenticationFailed || responseCode === 530) {
     return `refused the login; check the user and password in ${setting}, which may have to be an app password`;
   }
+  if (failure.mailboxMissing) return `has no such folder as ${setting} names`;
   if (responseCode) {
     const what = { 'RCPT TO': 'that recipient', 'MAIL FROM': "the sender's address" }[command ?? ''] ?? 'the message';
     return `refused ${what} (code ${responseCode})`;

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { isLoopback, loginOf } from '../login-of.ts';
 
 export interface MailAccount {
@@ -11,6 +12,10 @@ export interface MailAccount {
   };
   /** Give up rather than go on without STARTTLS. */
   mustUpgrade: boolean;
+  /** For IMAP: the address's path. */
+  folder: string;
+  /** For SMTP: the address's `?from=`, or else its user if that is an address. */
+  sender?: string;
 }
 
 const PORTS: Record<string, number> = { 'imap:': 143, 'imaps:': 993, 'smtp:': 587, 'smtps:': 465 };
@@ -20,6 +25,8 @@ export function mailAccount(address: string): MailAccount {
   const port = Number(url.port) || (PORTS[url.protocol] as number);
   const secure = url.protocol.endsWith('s:') || port === 465 || port === 993;
   const auth = loginOf(url);
+  // Not `searchParams`, which would turn the + of an address into a space.
+  const named = percentDecode(/[?&]from=([^&]*)/.exec(url.search)?.[1] ?? '');
   // Where plain text would do, as with a bridge on this machine, a home-made certificate is no worse.
   const mayBePlain = !secure && (isLoopback(url) || !auth);
   return {
@@ -31,5 +38,7 @@ export function mailAccount(address: string): MailAccount {
       tls: { rejectUnauthorized: !mayBePlain },
     },
     mustUpgrade: !secure && !mayBePlain,
+    folder: percentDecode(url.pathname.slice(1)) || 'INBOX',
+    sender: named || (auth?.user.includes('@') ? auth.user : undefined),
   };
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Settings } from '../../settings/settings.ts';
-import { loginOf } from '../login-of.ts';
 import { oneLine } from '../one-line.ts';
-import { mailAccount } from './mail-account.ts';
+import { type MailAccount, mailAccount } from './mail-account.ts';
 import { withSmtp } from './with-smtp.ts';
 
 export interface Mailer {
@@ -24,30 +23,34 @@ export const mailAddress = z
   .trim()
   .refine((text) => text.length <= 254 && ONE_ADDRESS.test(text), 'must be one plain address, like ann@example.com');
 
-export function createMailer(settings: Settings): Mailer {
+/** `test` logs in, and sends nothing. */
+export function createMailer(settings: Settings): Mailer & { test(): Promise<string> } {
   const isSetUp = (): boolean => settings.get('SMTP_URL') !== '';
 
-  function senderOf(url: URL): string {
-    const user = loginOf(url)?.user;
-    const named = url.searchParams.get('from') || (user?.includes('@') ? user : settings.get('OWNER_EMAIL'));
-    if (named) return named;
+  function account(): MailAccount & { sender: string } {
+    if (!isSetUp()) throw new Error(SMTP_NOT_SET_UP);
+    const { sender = settings.get('OWNER_EMAIL'), ...rest } = mailAccount(settings.get('SMTP_URL'));
+    if (sender) return { ...rest, sender };
     throw new Error('There is no address to send from. Set OWNER_EMAIL, or add ?from=you@example.com to SMTP_URL.');
   }
 
   async function send(to: string, subject: string, text: string, headers?: Record<string, string>): Promise<void> {
-    if (!isSetUp()) throw new Error(SMTP_NOT_SET_UP);
+    const server = account();
     const address = mailAddress.safeParse(to).data;
     if (!address) throw new Error('The recipient must be one plain address, like ann@example.com.');
-    const server = settings.get('SMTP_URL');
-    const from = senderOf(new URL(server));
-    await withSmtp(mailAccount(server), (smtp) =>
-      smtp.sendMail({ from, to: { name: '', address }, subject: oneLine(subject, 500), text, headers }),
+    await withSmtp(server, (smtp) =>
+      smtp.sendMail({ from: server.sender, to: { name: '', address }, subject: oneLine(subject, 500), text, headers }),
     );
   }
 
   return {
     isSetUp,
     send,
+    async test() {
+      const server = account();
+      await withSmtp(server, (smtp) => smtp.verify());
+      return `Connected. Mail will come from ${server.sender}.`;
+    },
     async mailOwner(subject, text) {
       const owner = settings.get('OWNER_EMAIL');
       // The header keeps out-of-office replies from answering.
