@@ -14,6 +14,7 @@ import type { Core } from './core.ts';
 import { claimHome } from './db/claim-home.ts';
 import { createGroupCommit } from './db/group-commit.ts';
 import { openDatabase } from './db/open-database.ts';
+import { importRoutes } from './import/import-routes.ts';
 import { openKnowledge } from './knowledge/open-knowledge.ts';
 import { openFacts } from './memory/facts/open-facts.ts';
 import { openRecall } from './memory/recall/open-recall.ts';
@@ -141,6 +142,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   openRecall(core, { search, onChatWritten });
   const knowledge = openKnowledge(core, { search });
   const { mailer } = openApps(core);
+  importRoutes(core);
   const outbox = openOutbox(core);
   openTriggers(core, { outbox });
   openSupport(core, { outbox, knowledge, mailer });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { SetupError } from '../protocol/setup-error.ts';
+import { importCommand } from './import.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -12,6 +13,8 @@ const program = new Command('beckon')
   .option('--no-voice', 'load no speech model, and answer in text only')
   .option('--public-only', 'serve only signals and visitors, with no owner listener and no voice')
   .action(async (options) => (await import('./serve.ts')).serve(options));
+
+program.addCommand(importCommand());
 
 try {
   await program.parseAsync();

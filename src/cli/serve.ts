@@ -1,4 +1,5 @@
 import { startApp } from '../app.ts';
+import { findYumii } from '../import/find-yumii.ts';
 import { createProgressLine } from './progress-line.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
@@ -22,6 +23,9 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
   const { owner: url, public: publicUrl } = app.urls;
   if (publicUrl) console.log(`Signals and visitors reach it at ${publicUrl}`);
   if (url) console.log(`Beckon is at ${url}  (Ctrl-C stops it)`);
+  const yumii = app.status().first_run && findYumii();
+  if (yumii)
+    console.log(`Found Yumii's files in ${yumii}. "beckon import yumii" brings over its settings, chats and facts.`);
 
   let wasReady = false;
   const progress = setInterval(() => {

@@ -33,9 +33,9 @@ const MARGIN = 4;
 const SLACK_HOPS = 3;
 const TAIL_HOPS = 30;
 const TAIL_DECAY = 0.85;
-/** A client that ducks is quieter only for a moment, so gains fall far more slowly than they rise. */
-const RISE = 0.3;
-const FALL = 0.02;
+/** A client that ducks is quieter only for a moment, so gains fall more slowly than they rise. */
+const QUICKLY = 0.06;
+const SLOWLY = 0.025;
 
 export function createEchoPath(played: PlayedSound): EchoPath {
   const evidence = new Float32Array(LAGS.length);
@@ -44,15 +44,19 @@ export function createEchoPath(played: PlayedSound): EchoPath {
   let gains: Float32Array | undefined;
 
   function adapt(heard: Spectrum, source: Spectrum): void {
-    const overall = Math.log(heard.total / source.total);
     const clean = likeness(heard, source) >= CLEAN;
-    if (clean) gains ??= new Float32Array(BANDS).fill(overall);
-    gains?.forEach((gain, band, all) => {
+    if (clean) gains ??= new Float32Array(BANDS).fill(Math.log(heard.total / source.total));
+    if (!gains) return;
+    const steps = [...gains].flatMap((gain, band) => {
       const sent = source.power[band] as number;
-      if (sent < source.total / 1000) return;
       const step = Math.log((heard.power[band] as number) / sent + 1e-9) - gain;
-      if (clean || step < 0) all[band] = gain + Math.max(-2, Math.min(2, step)) * (step > 0 ? RISE : FALL);
+      return sent < source.total / 1000 ? [] : { band, gain, step: Math.max(-2, Math.min(2, step)) };
     });
+    // More volume lifts every band. The owner's voice lifts only some, and must not be learned as echo.
+    const shared = steps.map(({ step }) => step).sort((a, b) => a - b)[steps.length >> 2] ?? 0;
+    for (const { band, gain, step } of steps) {
+      if (clean || step < 0) gains[band] = gain + step * SLOWLY + (clean ? Math.max(0, shared) * QUICKLY : 0);
+    }
   }
 
   return {
