@@ -3,6 +3,8 @@ export interface WordScore {
   match: number;
   /** The share of the query that the text holds, rare words counting for more. */
   coverage: number;
+  /** The places in the query of the terms that it holds. */
+  held: number[];
 }
 
 export interface WordScorer {
@@ -42,12 +44,13 @@ export function wordScorer(query: Map<string, number>, corpus: Corpus): WordScor
     weights,
     score(terms, length) {
       const damping = K1 * (1 - B + (B * length) / usualLength);
-      const score = { match: 0, coverage: 0 };
+      const score: WordScore = { match: 0, coverage: 0, held: [] };
       for (const [at, weight] of weights.entries()) {
         const count = countTerm(terms, wanted[at] as string);
         if (count === 0) continue;
         score.match += (weight * count * (K1 + 1)) / (count + damping);
         score.coverage += weight;
+        score.held.push(at);
       }
       return score;
     },

@@ -1,5 +1,4 @@
-import type { Generated, Kysely } from 'kysely';
-import { createFullText } from '../../search/full-text.ts';
+import { type Generated, type Kysely, sql } from 'kysely';
 import { notNull } from './listed-table.ts';
 
 export interface SearchTables {
@@ -23,6 +22,35 @@ export interface SearchTables {
   };
   /** `id` gives the order in which they were made. */
   search_vectors: { id: Generated<number>; entry: number; collection: number; vector: Uint8Array };
+  /** Entries that have no vector yet. */
+  search_backlog: { entry: number };
+}
+
+/**
+ * SQLite's own part, which only search/full-text.ts reads. Each term is indexed behind its collection's id, so that one
+ * collection's size never slows another's queries. Triggers keep it in step, so that a cascade erases terms too.
+ */
+async function createFullText(db: Kysely<unknown>): Promise<void> {
+  const termsOf = (row: string): string =>
+    `${row}.collection || '_' || replace(${row}.terms, ' ', ' ' || ${row}.collection || '_')`;
+  const count = (row: string, sign: string): string =>
+    `update search_collections set entries = entries ${sign} 1, terms = terms ${sign} ${row}.length
+      where id = ${row}.collection`;
+  for (const statement of [
+    `create virtual table search_index
+      using fts5(terms, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#'")`,
+    `insert into search_index (search_index, rank) values ('secure-delete', 1)`,
+    `create trigger search_entry_added after insert on search_entries begin
+      insert into search_index (rowid, terms) values (new.id, ${termsOf('new')});
+      ${count('new', '+')};
+    end`,
+    `create trigger search_entry_removed after delete on search_entries begin
+      insert into search_index (search_index, rowid, terms) values ('delete', old.id, ${termsOf('old')});
+      ${count('old', '-')};
+    end`,
+  ]) {
+    await sql.raw(statement).execute(db);
+  }
 }
 
 export async function createSearch(db: Kysely<unknown>): Promise<void> {
@@ -58,5 +86,9 @@ export async function createSearch(db: Kysely<unknown>): Promise<void> {
     .addColumn('vector', 'blob', notNull)
     .execute();
   await schema.createIndex('search_vectors_in_order').on('search_vectors').columns(['collection', 'id']).execute();
+  await schema
+    .createTable('search_backlog')
+    .addColumn('entry', 'integer', (column) => column.primaryKey().references('search_entries.id').onDelete('cascade'))
+    .execute();
   await createFullText(db);
 }
