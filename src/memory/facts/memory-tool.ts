@@ -39,7 +39,7 @@ export function memoryTool(facts: Facts, finder: FactFinder): (turn: { said: str
   async function save({ fact, category }: Args, said: string): Promise<string> {
     if (!fact) return 'Nothing was saved, because no fact was given.';
     await facts.edit((editor) => editor.learn({ fact, category }, soundsLikeCorrection(said)));
-    return 'Saved. You will remember it.';
+    return "Okay, I'll remember that.";
   }
 
   async function run(args: Args, said: string): Promise<string> {
@@ -59,7 +59,7 @@ export function memoryTool(facts: Facts, finder: FactFinder): (turn: { said: str
       if (old) await (fact && action === 'replace' ? editor.replace(old, { fact, category }) : editor.remove(old));
       return old !== undefined;
     });
-    if (changed) return action === 'replace' ? 'Corrected.' : 'Forgotten. It is no longer in your memory.';
+    if (changed) return action === 'replace' ? "Okay, I've corrected that." : "Okay, I've forgotten that.";
 
     const closest = await finder.near(phrase, MAX_LISTED);
     const hint = closest.length ? ` The closest saved facts are:\n${bulleted(closest)}` : '';
