@@ -16,7 +16,8 @@ export function expandRule(rule: string, first: Moment, fromWall: number, toWall
   const until = year ? Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}Z`) : Number.POSITIVE_INFINITY;
   if (first.wall > toWall || until + DAY_MS < fromWall) return [];
 
-  const parts = rule.split(';').filter((part) => part && !/^(UNTIL|X-)/.test(part));
+  // Some servers write COUNT=-1 for no count.
+  const parts = rule.split(';').filter((part) => part && !/^(UNTIL|X-|COUNT=(-|0$))/.test(part));
   return new RRuleTemporal({
     rruleString: `DTSTART:${compact(first.wall)}\nRRULE:${parts.join(';')}`,
     maxIterations: MAX_STEPS,

@@ -27,6 +27,15 @@ function among(moments: Moment[]): (start: Moment) => boolean {
     );
 }
 
+/** Files keep the change to an instance after a later version of the series has lost that instance. */
+function hasDropped(master: Entry, { sequence, replaces }: Entry): boolean {
+  if (!replaces || master.sequence <= sequence) return false;
+  const [from, to] = [replaces.wall - SLACK_MS, replaces.wall + SLACK_MS];
+  const repeats = master.rules.flatMap((rule) => expandRule(rule, master.start, from, to));
+  const instance = [master.start, ...master.added.map(({ start }) => start), ...repeats].find(among([replaces]));
+  return !instance || among(master.removed)(instance);
+}
+
 function eventsOfSeries(versions: Entry[], period: Period): CalendarEvent[] {
   const events = new Map<string, CalendarEvent>();
   const earliest = ({ roughLengthMs }: Span): number => period.start - Math.max(0, roughLengthMs) - SLACK_MS;
@@ -46,13 +55,25 @@ function eventsOfSeries(versions: Entry[], period: Period): CalendarEvent[] {
   });
   const masters = entries.filter(({ replaces }) => !replaces);
   if (masters.length && masters.every(({ status }) => status === 'cancelled')) return [];
-  for (const entry of entries) if (entry.replaces) add(entry, entry, entry.start);
+  for (const entry of entries) {
+    const isNear = entry.start.wall >= earliest(entry) && entry.start.wall <= latest;
+    if (entry.replaces && isNear && !masters.some((master) => hasDropped(master, entry)))
+      add(entry, entry, entry.start);
+  }
 
   const isReplaced = among(entries.flatMap(({ replaces }) => replaces ?? []));
   // From each change that holds onwards, the series goes on with that change's details and shift in time.
   const changes = entries
-    .flatMap((entry) => (entry.replaces?.onwards ? { entry, from: instantOf(entry.replaces) } : []))
-    .map(({ entry, from }) => ({ entry, from, shift: instantOf(entry.start) - from }))
+    .flatMap((entry) => {
+      const { start, replaces } = entry;
+      if (!replaces?.onwards) return [];
+      const from = instantOf(replaces);
+      return {
+        entry,
+        from,
+        shift: start.zone === replaces.zone ? start.wall - replaces.wall : instantOf(start) - from,
+      };
+    })
     .sort((a, b) => a.from - b.from);
 
   for (const master of masters) {

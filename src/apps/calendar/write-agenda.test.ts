@@ -72,6 +72,7 @@ test.each([
   ],
   ['DTSTART;TZID=Asia/Tokyo:20270105T090000 RRULE:FREQ=DAILY;UNTIL=20270106T000000Z', ['01-05 00:00', '01-06 00:00']],
   ['DTSTART:20261221T090000 RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,FR;COUNT=4;', ['01-04 09:00', '01-08 09:00']],
+  ['DTSTART:20270104T090000 RRULE:FREQ=DAILY;COUNT=-1;UNTIL=20270105', ['01-04 09:00', '01-05 09:00']],
   ['DTSTART;VALUE=DATE:19500704 RRULE:FREQ=YEARLY', ['07-04, all day']],
   ['DTSTART;VALUE=DATE:20240229 RRULE:FREQ=YEARLY', []],
   ['DTSTART:20270327 DTEND:20270330', ['03-27 to Mon 2027-03-29, all day']],
@@ -82,6 +83,20 @@ test.each([
   ['DTSTART:20270105T090000 RRULE:FREQ=DAILY STATUS:CANCELLED', []],
 ])('%s', (lines, expected) => {
   expect(agenda(file(event(lines)), '2027-01-01', 365)).toEqual(expected);
+});
+
+test('a shift of all later instances keeps its clock time when the clocks change', () => {
+  const bytes = file(
+    event('DTSTART:20270326T090000 RRULE:FREQ=DAILY;COUNT=3'),
+    event('RECURRENCE-ID;RANGE=THISANDFUTURE:20270327T090000 DTSTART:20270329T090000'),
+  );
+  expect(agenda(bytes, '2027-03-26', 7)).toEqual(['03-26 09:00', '03-29 09:00', '03-30 09:00']);
+});
+
+test('a moved instance goes when a later version of the series loses it', () => {
+  const moved = (day) => event(`RECURRENCE-ID:202701${day}T090000Z DTSTART:202701${day}T150000Z`);
+  const series = event('SEQUENCE:1 DTSTART:20270104T090000Z RRULE:FREQ=DAILY;COUNT=2 EXDATE:20270105T090000Z');
+  expect(agenda(file(series, ...['04', '05', '06'].map(moved)), '2027-01-04', 7)).toEqual(['01-04 15:00']);
 });
 
 test('an all-day event stays on its day in every zone', () => {

@@ -26,7 +26,10 @@ function causeOf(failure: MailFailure, setting: string): string {
   if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EDNS/.test(code + message)) {
     return `could not be reached; check the host and port in ${setting}`;
   }
-  return /time/i.test(code) ? 'did not answer in time' : 'broke off or gave an answer that made no sense';
+  const fault = /time/i.test(code) ? 'did not answer in time' : 'broke off or gave an answer that made no sense';
+  // A line that drops after the greeting may have carried the whole message.
+  const mayHaveSent = setting === 'SMTP_URL' && !/greeting|connection timeout/i.test(message);
+  return mayHaveSent ? `${fault}, so a message may or may not have gone` : fault;
 }
 
 /** One sentence of our own: what a server or a library says may quote the login. */
