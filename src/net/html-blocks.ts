@@ -6,7 +6,9 @@ import { tableBlocks } from './table-blocks.ts';
 const names = (list: string): Set<string> => new Set(list.split(' '));
 
 // What is merely `hidden` stays: that is how the answers in an accordion or a tab wait to be shown.
-const UNREAD = names('title script style template svg canvas iframe object nav datalist textarea dialog audio video');
+const UNREAD = names(
+  'title script noscript style template svg canvas iframe object nav datalist textarea dialog audio video',
+);
 const UNREAD_ROLES = names('navigation search menu menubar dialog alertdialog');
 const BREAKING = names(
   'address article aside blockquote caption center details div dl fieldset figcaption figure footer form header hr main ol p section table tr ul',
@@ -73,17 +75,17 @@ export function htmlBlocks(nodes: AnyNode[]): Block[] {
     pending = '';
   }
 
-  function add(more: Block[]): void {
+  function add(more: Block[]): undefined {
     flush();
     for (const block of more) if (block.text) blocks.push(block);
   }
 
-  function write(text: string): void {
+  function write(text: string): undefined {
     if (text.trim()) [pending, marker] = [pending + marker, ''];
     pending += text.replace(/\s+/g, ' ');
   }
 
-  function visit(node: AnyNode, number: number): void {
+  function visit(node: AnyNode, number: number): undefined {
     if (isText(node)) return write(node.data);
     if (!isTag(node) || UNREAD.has(node.name) || UNREAD_ROLES.has(node.attribs.role ?? '')) return;
     const { name, attribs } = node;

@@ -1,4 +1,7 @@
-import { DomUtils, parseDocument } from 'htmlparser2';
+import type { Element } from 'domhandler';
+import { DomUtils } from 'htmlparser2';
+import { parse } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { type Block, blocksToMarkdown } from './blocks.ts';
 import { htmlBlocks } from './html-blocks.ts';
 
@@ -19,7 +22,7 @@ const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** `url` is the page's own address, for its relative links. */
 export function readHtml(html: string, url?: string): PageText {
-  const page = parseDocument(html.replace(/\r\n?/g, '\n'));
+  const page = parse(html, { treeAdapter: adapter });
   const elements = DomUtils.findAll(() => true, page.children);
   const named = (wanted: string): typeof elements => elements.filter(({ name }) => name === wanted);
 
@@ -33,14 +36,15 @@ export function readHtml(html: string, url?: string): PageText {
   }
 
   const main = elements.find(({ name, attribs }) => name === 'main' || attribs.role === 'main');
-  if (main) DomUtils.removeElement(main);
-  const content = htmlBlocks(main ? [main] : page.children);
+  const apart = main ?? named('footer').findLast(({ parent }) => /^(body|div)$/.test((parent as Element).name));
+  if (apart) DomUtils.removeElement(apart);
+  const [inside, outside] = [htmlBlocks(apart ? [apart] : []), htmlBlocks(page.children)];
   // A footer often holds the only mention of an address or opening hours. It is not part of the last section.
-  const around = main ? htmlBlocks(page.children) : [];
+  const [content, around] = main ? [inside, outside] : [outside, inside];
   const divider: Block[] = content.length && around.length ? [{ kind: 'heading', level: 1, text: '' }] : [];
   const blocks = content.concat(divider, around);
 
-  const titleTag = named('title').find(({ parent }) => !(parent && 'name' in parent && parent.name === 'svg'));
+  const titleTag = named('title').find(({ parent }) => (parent as Element).name !== 'svg');
   const title = oneLine(DomUtils.textContent(titleTag ?? [])) || blocks.find(({ kind }) => kind === 'heading')?.text;
   return {
     title: title?.slice(0, 300) ?? '',
