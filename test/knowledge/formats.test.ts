@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import * as fc from 'fast-check';
 import pino from 'pino';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -22,6 +23,10 @@ describe('CSV', () => {
     ['name,tags\nMug,red;blue\nCup,a;b', ['name: Mug | tags: red;blue', 'name: Cup | tags: a;b']],
     ['sep=;\na,b;c\n1,5;2', ['a,b: 1,5 | c: 2']],
     ['Prices,,\n,,\nZone,1 kg,5 kg\nEU,,9\n\nZone,1 kg,5 kg\n', ['Prices', 'Zone: EU | 5 kg: 9']],
+    ['item,weight\n,kg\nTea,2', ['item: Tea | weight kg: 2']],
+    ['SKU,Name,Price,\n,,S,L\nA1,Tea,2,3', ['SKU: A1 | Name: Tea | Price S: 2 | Price L: 3']],
+    [',2023,,2024,\nItem,Q1,Q2,Q1,Q2\nTea,1,2,3,4', ['Item: Tea | 2023 Q1: 1 | 2023 Q2: 2 | 2024 Q1: 3 | 2024 Q2: 4']],
+    ['Item,Price\nTea,2\n\nPost\nZone,Days\nEU,5', ['Item: Tea | Price: 2', 'Post', 'Zone: EU | Days: 5']],
     ['item\tsize\tnote\nPipe 3"\t\tx', ['item: Pipe 3" | note: x']],
   ])('reads %j', async (file, passages) => expect(await read('csv', file)).toEqual(passages));
 
@@ -178,8 +183,8 @@ describe('Office files', () => {
   );
 
   test('refuses one that would swell, before unpacking it', async () => {
-    const file = docxOf(paragraph('x'));
-    file.writeUInt32LE(2 ** 30, file.indexOf('PK\x01\x02') + 24);
+    const file = docxOf(paragraph(randomBytes(600_000).toString('hex')));
+    file.writeUInt32LE(2 ** 29, file.lastIndexOf('PK\x01\x02') + 24);
     await expect(read('docx', file)).rejects.toThrow('unpacks to over the limit');
   });
 });
@@ -192,13 +197,20 @@ test('a PDF gives headings, paragraphs and table rows, and names pages without t
     ['house on the same day.', 50, 758],
     ...row(720, 'Zone', 'Days', 'Price'),
     ...row(705, 'Europe', '', '9'),
+    ...row(690, 'Asia', 'About ten,'),
+    ...row(678, '', 'by air'),
+    ...row(690, '', '', '20'),
   ];
-  const { blocks, warnings } = await readContents(pdfOf([page, []]), { format: 'text' });
+  const { blocks, warnings } = await readContents(pdfOf([page, row(800, 'Africa', '12', '25'), []]), {
+    format: 'text',
+  });
   expect(textsOf(blocks)).toEqual([
     'Delivery\nParcels leave our warehouse on the same day.',
     'Delivery\nZone: Europe | Price: 9',
+    'Delivery\nZone: Asia | Days: About ten, by air | Price: 20',
+    'Delivery\nZone: Africa | Days: 12 | Price: 25',
   ]);
-  expect(warnings).toEqual(['These pages have no text, and may be scans: 2.']);
+  expect(warnings).toEqual(['These pages have no text, and may be scans: 3.']);
 });
 
 describe('the reading process', () => {

@@ -245,7 +245,7 @@ test("the companion gets its own knowledge, and no other bot's, once it has some
   async function ask(text) {
     const { session_id } = (await beckon.api('POST', '/api/sessions', {})).body;
     const { body } = await beckon.api('POST', `/api/sessions/${session_id}/messages`, { text });
-    const request = model.requests.findLast(({ said, tools }) => said === text && tools);
+    const request = model.requests.findLast(({ said, tools }) => said.endsWith(text) && tools);
     return { answer: body.answer, sent: JSON.stringify(request) };
   }
   await (await knowledgeOf(beckon)).add({ text: 'The boiler reset code is 9999.' });

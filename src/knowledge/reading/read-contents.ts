@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { decodeText } from '../../net/decode-text.ts';
 import { type Contents, FORMATS_ADVICE, type Format } from './formats.ts';
 import { Unreadable } from './unreadable.ts';
@@ -27,12 +28,12 @@ function textOf(bytes: Buffer, { format, charset, url }: Source): string {
       'It is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8"), or upload it with an "encoding" field such as windows-1252 or windows-1251.',
     );
   }
-  if (text.includes('\0')) throw new Unreadable('It holds binary data, or UTF-16 with no mark. Save it as UTF-8 text.');
-  // Control-Z is how DOS ends a file.
-  return text
-    .replace(/\r+\n?/g, '\n')
-    .replaceAll('\ufeff', '')
-    .replaceAll('\x1a', '');
+  if (text.slice(0, 4096).split('\0').length > 4) {
+    throw new Unreadable('It holds binary data, or UTF-16 with no mark. Save it as UTF-8 text.');
+  }
+  return stripVTControlCharacters(text)
+    .replace(/\r{1,2}\n|\r/g, '\n')
+    .replace(/(?![\t\n\f])[\p{Cc}\ufeff]/gu, '');
 }
 
 /** Reads any supported format. It holds the thread, and a bad file can make it throw anything. */

@@ -5,12 +5,12 @@ import { Unreadable } from './unreadable.ts';
 
 /** Of two that fit equally, the first wins: a comma is far likelier than a semicolon to be part of a value. */
 const DELIMITERS = ['\t', ';', '|', ','];
-const OPTIONS: Options = { relax_column_count: true, relax_quotes: true, skip_empty_lines: true, ltrim: true };
+const OPTIONS: Options = { relax_column_count: true, relax_quotes: true, ltrim: true };
 
 /** How many of the first rows this delimiter cuts into the same number of cells. */
 function fitOf(text: string, delimiter: string): number {
   try {
-    const rows = parse(text, { ...OPTIONS, delimiter, to: 50 });
+    const rows = parse(text, { ...OPTIONS, delimiter, skip_empty_lines: true, to: 50 });
     // Quotes that are left at a cell's edge show that it was cut in the wrong place.
     const whole = rows.filter((row) => row.length > 1 && !row.some((cell) => /^"|[,;\t]"/.test(cell)));
     const alike = Map.groupBy(whole, (row) => row.length);
@@ -21,8 +21,9 @@ function fitOf(text: string, delimiter: string): number {
 }
 
 export function readCsv(source: string): Contents {
-  const declared = source.match(/^"?sep=(.)"?\n/i);
-  const text = source.slice(declared?.[0].length);
+  const bare = source.match(/^```\w*\n(.*)\n```\s*$/s)?.[1] ?? source;
+  const declared = bare.match(/^"?sep=(.)"?\n/i);
+  const text = bare.slice(declared?.[0].length);
   const fits = DELIMITERS.map((delimiter) => fitOf(text, delimiter));
   const best = Math.max(...fits);
   const delimiter = declared?.[1] ?? (best ? DELIMITERS[fits.indexOf(best)] : ',');

@@ -13,7 +13,11 @@ function blocksOf(token: Token): Block[] {
     const header = cellsOf(token.header);
     return tableBlocks([header, ...token.rows.map(cellsOf)], header.some(Boolean) ? 1 : 0);
   }
-  const text = token.raw.trim();
+  const text = token.raw
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
   return text && token.type !== 'hr' ? [{ kind: 'text', text }] : [];
 }
 

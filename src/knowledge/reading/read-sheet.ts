@@ -72,5 +72,6 @@ export function readSheet(xml: string, book: Workbook): Sheet {
       [cells, column] = [[], -1];
     }
   });
-  return { rows: [...rows.values()], hiddenColumns: leftOut.size, uncalculated };
+  const withGaps = [...rows].flatMap(([number, texts]) => (rows.has(number - 1) ? [texts] : [[], texts]));
+  return { rows: withGaps, hiddenColumns: leftOut.size, uncalculated };
 }
