@@ -15,6 +15,7 @@ import { openDatabase } from '../src/db/open-database.ts';
 import type { Database } from '../src/db/schema.ts';
 import { findChats } from '../src/memory/recall/find-chats.ts';
 import { indexMessages } from '../src/memory/recall/index-messages.ts';
+import { createBus } from '../src/queue/bus.ts';
 import { createQueue } from '../src/queue/queue.ts';
 import { openSearch } from '../src/search/open-search.ts';
 import { dataDir, modelsDir } from '../test/support/folders.ts';
@@ -44,7 +45,13 @@ async function openHome() {
   const parts = { db, commit: createGroupCommit(db), log: pino({ level: 'warn' }) };
   const queue = createQueue(parts);
   const cleanups: (() => unknown)[] = [queue.stop];
-  const search = openSearch({ ...parts, queue, modelsDir, onStop: (cleanup) => cleanups.push(cleanup) });
+  const search = openSearch({
+    ...parts,
+    queue,
+    bus: createBus(),
+    modelsDir,
+    onStop: (cleanup) => cleanups.push(cleanup),
+  });
   const chats = search.collection(CHATS_COLLECTION);
   const index = indexMessages({ ...parts, chats, zone: () => 'UTC', onIndexed: async () => {} });
   return {

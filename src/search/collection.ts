@@ -36,10 +36,11 @@ export interface FindOptions {
 export interface Collection {
   /**
    * Its words can be found as soon as the transaction commits, and its meaning a little later. This holds the thread for
-   * about 0.3 ms a paragraph, so add a long document some 20 entries to a commit.
+   * about 0.2 ms a paragraph, so add a long document some 20 entries to a commit.
    */
   add(trx: Database, source: string, entries: Entry[]): Promise<void>;
-  /** Removes a source's entries, or only `most` of them so that a long one can go in steps. Returns how many went. */
+  /** Removes a source's entries, or only `most` of them so that a long one can go in steps: a paragraph takes over 1 ms.
+   * Returns how many went. */
   remove(trx: Database, source: string, most?: number): Promise<number>;
   /**
    * Best first; any text is a valid query. To look for near-duplicates, pass the new text and compare it with the first
@@ -77,6 +78,7 @@ export function openCollection(
       .selectFrom('search_collections')
       .select(['id', 'entries', 'terms'])
       .where('name', '=', name)
+      .where('bot_id', botId ? '=' : 'is', botId ?? null)
       .executeTakeFirst();
 
   async function spreadOverSources(ids: number[], except?: Except): Promise<number[]> {
@@ -131,7 +133,10 @@ export function openCollection(
 
   return {
     async add(trx, source, entries) {
-      const create = trx.insertInto('search_collections').values({ name, bot_id: botId }).returning('id');
+      const create = trx
+        .insertInto('search_collections')
+        .values({ name, bot_id: botId, of_bot: botId ? 1 : 0 })
+        .returning('id');
       const collection = ((await rowIn(trx)) ?? (await create.executeTakeFirstOrThrow())).id;
       for (let start = 0; start < entries.length; start += ROWS_A_STATEMENT) {
         const values = entries.slice(start, start + ROWS_A_STATEMENT).map(({ key, text, tags = '' }) => {

@@ -6,7 +6,7 @@ export interface Backlog {
   /** Has these entries embedded, once the caller's transaction has committed. */
   add(trx: Database, ids: number[]): Promise<void>;
   /** After a start: loads the model if there are vectors to search, and otherwise tries a failed download again. */
-  resume(trx: Database): Promise<void>;
+  resume(): Promise<void>;
   size(): Promise<number>;
 }
 
@@ -75,11 +75,11 @@ export function embedBacklog(db: Database, queue: Queue, meaning: Meaning): Back
       const waitMs = meaning.isLoaded() || (await isLong(trx)) ? SOON_MS : UNHURRIED_MS;
       await queue.enqueue(trx, QUEUE, 'all', Date.now() + waitMs);
     },
-    async resume(trx) {
+    async resume() {
       const has = (table: 'search_vectors' | 'search_backlog') =>
-        trx.selectFrom(table).select('entry').limit(1).executeTakeFirst();
-      if (await has('search_vectors')) await queue.enqueue(trx, QUEUE, 'all');
-      else if (await has('search_backlog')) await queue.enqueue(trx, QUEUE, 'all', Date.now() + UNHURRIED_MS);
+        db.selectFrom(table).select('entry').limit(1).executeTakeFirst();
+      if (await has('search_vectors')) await queue.enqueue(db, QUEUE, 'all');
+      else if (await has('search_backlog')) await queue.enqueue(db, QUEUE, 'all', Date.now() + UNHURRIED_MS);
     },
     size: async () =>
       (await db.selectFrom('search_backlog').select(db.fn.countAll<number>().as('count')).executeTakeFirstOrThrow())

@@ -10,7 +10,9 @@ export interface Match {
 /** Cosines that the embedding model gives to texts that are unrelated, on one subject, and a question and its answer. */
 const UNRELATED = 0.5;
 const RELATED = 0.65;
-const CLOSE = 0.7;
+const CLOSE = 0.69;
+/** The model finds a text of one word, such as "Okay", this much too close to everything. */
+const BREVITY = 0.12;
 /** What a typical answer's cosine has over `UNRELATED`. */
 const TYPICAL_LIFT = 0.3;
 const MEANING_WEIGHT = 2;
@@ -28,8 +30,8 @@ function cosine(a: Int8Array, b: Int8Array): number {
 }
 
 /** Weighs words and meaning together. Where either vector is missing, words stand in for meaning. */
-export function judge({ match, coverage }: WordScore, query?: Int8Array, text?: Int8Array): Match {
-  const similarity = query && text && cosine(query, text);
+export function judge({ match, coverage, length }: WordScore, query?: Int8Array, text?: Int8Array): Match {
+  const similarity = query && text && cosine(query, text) - BREVITY / Math.max(1, length) ** 2;
   const lift = similarity === undefined ? TYPICAL_LIFT * coverage : Math.max(0, similarity - UNRELATED);
   return {
     score: (match + MEANING_WEIGHT * lift) / (1 + MEANING_WEIGHT * TYPICAL_LIFT),

@@ -1,11 +1,12 @@
 import type { Logger } from 'pino';
-import type { Commit } from '../db/group-commit.ts';
 import type { Database } from '../db/schema.ts';
+import type { Bus } from '../queue/bus.ts';
 import type { Queue } from '../queue/queue.ts';
 import { type Collection, openCollection } from './collection.ts';
 import { embedBacklog } from './embed-backlog.ts';
 import { createMeaning } from './meaning.ts';
 import { createRankTexts, type RankTexts } from './rank-texts.ts';
+import { sweepOrphans } from './sweep-orphans.ts';
 import { createVectorIndex } from './vector-index.ts';
 
 export type { Collection, Entry, FindOptions, Hit } from './collection.ts';
@@ -23,7 +24,7 @@ export interface Search {
 
 export interface SearchParts {
   db: Database;
-  commit: Commit;
+  bus: Bus;
   queue: Queue;
   log: Logger;
   modelsDir: string;
@@ -33,15 +34,14 @@ export interface SearchParts {
 /** Start-up goes first. */
 const LOAD_AFTER_MS = 3000;
 
-export function openSearch({ db, commit, queue, log, modelsDir, onStop }: SearchParts): Search {
+export function openSearch({ db, bus, queue, log, modelsDir, onStop }: SearchParts): Search {
   const meaning = createMeaning(modelsDir, log);
   const backlog = embedBacklog(db, queue, meaning);
   const parts = { db, meaning, backlog, vectors: createVectorIndex(db) };
-  const resuming = setTimeout(() => {
-    commit(backlog.resume).catch((error: Error) =>
-      log.warn({ err: error }, `Search by meaning did not start: ${error.message}`),
-    );
-  }, LOAD_AFTER_MS).unref();
+  const sweep = sweepOrphans(db, queue);
+  const warn = (error: Error): void => log.warn({ err: error }, `Search could not start a job: ${error.message}`);
+  onStop(bus.subscribe('bots', () => void sweep().catch(warn)));
+  const resuming = setTimeout(() => Promise.all([backlog.resume(), sweep()]).catch(warn), LOAD_AFTER_MS).unref();
   onStop(() => {
     clearTimeout(resuming);
     return meaning.close();

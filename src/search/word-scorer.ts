@@ -5,6 +5,8 @@ export interface WordScore {
   coverage: number;
   /** The places in the query of the terms that it holds. */
   held: number[];
+  /** How many terms the text has. */
+  length: number;
 }
 
 export interface WordScorer {
@@ -44,7 +46,7 @@ export function wordScorer(query: Map<string, number>, corpus: Corpus): WordScor
     weights,
     score(terms, length) {
       const damping = K1 * (1 - B + (B * length) / usualLength);
-      const score: WordScore = { match: 0, coverage: 0, held: [] };
+      const score: WordScore = { match: 0, coverage: 0, held: [], length };
       for (const [at, weight] of weights.entries()) {
         const count = countTerm(terms, wanted[at] as string);
         if (count === 0) continue;

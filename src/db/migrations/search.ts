@@ -6,6 +6,8 @@ export interface SearchTables {
   search_collections: {
     id: Generated<number>;
     name: string;
+    /** With no `bot_id`, 1 means that its bot has been deleted. */
+    of_bot: Generated<number>;
     bot_id: string | null;
     entries: Generated<number>;
     terms: Generated<number>;
@@ -48,6 +50,11 @@ async function createFullText(db: Kysely<unknown>): Promise<void> {
       insert into search_index (search_index, rowid, terms) values ('delete', old.id, ${termsOf('old')});
       ${count('old', '-')};
     end`,
+    // A larger one would hold the thread too long, and is left to search/sweep-orphans.ts.
+    `create trigger search_bot_deleted after update of bot_id on search_collections
+      when new.bot_id is null and new.entries <= 100 begin
+      delete from search_collections where id = new.id;
+    end`,
   ]) {
     await sql.raw(statement).execute(db);
   }
@@ -59,7 +66,8 @@ export async function createSearch(db: Kysely<unknown>): Promise<void> {
     schema.createTable(name).addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement());
   await table('search_collections')
     .addColumn('name', 'text', (column) => column.notNull().unique())
-    .addColumn('bot_id', 'text', (column) => column.references('bots.id').onDelete('cascade'))
+    .addColumn('bot_id', 'text', (column) => column.references('bots.id').onDelete('set null'))
+    .addColumn('of_bot', 'integer', (column) => column.notNull().defaultTo(0))
     .addColumn('entries', 'integer', (column) => column.notNull().defaultTo(0))
     .addColumn('terms', 'bigint', (column) => column.notNull().defaultTo(0))
     .execute();
