@@ -1,7 +1,9 @@
 import type { Logger } from 'pino';
 import { openVoiceDetector } from '../models/listening/open-voice-detector.ts';
 import { createSlot, type Slot } from '../models/slot.ts';
-import type { Synthesizer, Transcriber, Transcript, VoiceDetector } from '../models/speech.ts';
+import type { Synthesizer, Transcript, VoiceDetector } from '../models/speech.ts';
+import type { LiveTranscriber } from '../models/vosk/open-vosk.ts';
+import type { WhisperSize } from '../models/whisper/whisper-files.ts';
 import type { Settings } from '../settings/settings.ts';
 
 export interface Speech {
@@ -11,11 +13,15 @@ export interface Speech {
   detector(): VoiceDetector | undefined;
   /** Which engine transcribes now. */
   recognizer(): 'local' | 'groq' | 'vosk';
-  transcribe(audio: Float32Array, signal: AbortSignal): Promise<Transcript>;
+  /** `partial` says that the speaker is going on, which lets Vosk decode only what is new at the next call. */
+  transcribe(audio: Float32Array, signal: AbortSignal, partial?: boolean): Promise<Transcript>;
 }
 
+/** The one setting that each recogniser depends on. */
+const RECOGNIZER_SETTING = { local: 'WHISPER_MODEL_SIZE', groq: 'GROQ_API_KEY', vosk: 'VOSK_MODEL' } as const;
+
 /** Starts loading the speech engines that the settings choose. */
-export function openSpeech(settings: Settings, dir: string, log: Logger): Speech {
+export function openSpeech(settings: Settings, dir: string, log: Logger, env: NodeJS.ProcessEnv = process.env): Speech {
   const recognizer: Speech['recognizer'] = () => {
     const provider = settings.get('STT_PROVIDER');
     // Waiting for a wake word means hearing everything in the room, and none of that may leave the machine.
@@ -32,9 +38,19 @@ export function openSpeech(settings: Settings, dir: string, log: Logger): Speech
     label: 'speech recognition',
     dir,
     log,
-    choose: () => settings.get('WHISPER_MODEL_SIZE'),
-    open: async (size, store): Promise<Transcriber> =>
-      (await import('../models/whisper/open-whisper.ts')).openWhisper({ store, log, size }),
+    choose() {
+      const provider = recognizer();
+      return { provider, setting: settings.get(RECOGNIZER_SETTING[provider]) };
+    },
+    async open({ provider, setting }, store): Promise<LiveTranscriber> {
+      if (provider === 'groq') {
+        const { openGroqWhisper } = await import('../models/cloud/open-groq-whisper.ts');
+        return openGroqWhisper({ apiKey: setting, baseUrl: env.BECKON_GROQ_SPEECH_URL });
+      }
+      return provider === 'vosk'
+        ? (await import('../models/vosk/open-vosk.ts')).openVosk({ store, log, folder: setting })
+        : (await import('../models/whisper/open-whisper.ts')).openWhisper({ store, log, size: setting as WhisperSize });
+    },
   });
   const voice = createSlot({
     label: 'the voice',
@@ -42,19 +58,36 @@ export function openSpeech(settings: Settings, dir: string, log: Logger): Speech
     log,
     choose() {
       const provider = settings.get('TTS_PROVIDER');
-      return { provider, voice: settings.get(provider === 'Piper' ? 'PIPER_VOICE' : 'KOKORO_VOICE') };
+      if (provider === 'Piper') return { provider, voice: settings.get('PIPER_VOICE') };
+      if (provider === 'Kokoro') return { provider, voice: settings.get('KOKORO_VOICE') };
+      const prefix = provider === 'ElevenLabs' ? 'ELEVENLABS' : 'CAMB';
+      return {
+        provider,
+        voice: settings.get(`${prefix}_VOICE_ID`),
+        apiKey: settings.get(`${prefix}_API_KEY`),
+        baseUrl: env[`BECKON_${prefix}_URL`],
+        language: settings.get('LANGUAGE'),
+      };
     },
-    open: async ({ provider, voice }, store): Promise<Synthesizer> =>
-      provider === 'Piper'
-        ? (await import('../models/piper/open-piper.ts')).openPiper({ store, log, voice })
-        : (await import('../models/kokoro/open-kokoro.ts')).openKokoro({ store, log, voice }),
+    async open(choice, store): Promise<Synthesizer> {
+      switch (choice.provider) {
+        case 'Piper':
+          return (await import('../models/piper/open-piper.ts')).openPiper({ store, log, voice: choice.voice });
+        case 'Kokoro':
+          return (await import('../models/kokoro/open-kokoro.ts')).openKokoro({ store, log, voice: choice.voice });
+        case 'ElevenLabs':
+          return (await import('../models/cloud/open-eleven-labs.ts')).openElevenLabs(choice);
+        case 'CAMB.ai':
+          return (await import('../models/cloud/open-camb.ts')).openCamb(choice);
+      }
+    },
   });
   return {
     slots: [transcriber, voice, detector],
     voice,
     recognizer,
     detector: () => transcriber.peek() && detector.peek(),
-    transcribe: (audio, signal) =>
-      transcriber.use((engine) => engine.transcribe(audio, settings.get('LANGUAGE'), signal), signal),
+    transcribe: (audio, signal, partial) =>
+      transcriber.use((engine) => engine.transcribe(audio, settings.get('LANGUAGE'), signal, partial), signal),
   };
 }
