@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { calling, never, openDoor, signal } from './door.ts';
+
+const door = openDoor();
+const CRM = { call: 'update_crm', args: { note: 'late' } };
+
+test('loses no signal that it acknowledged, and goes on from the last finished step', async () => {
+  await door.addAction();
+  door.model.script = ({ last }) => (last.role === 'tool' ? never : CRM);
+  const trigger = await door.trigger({ tools: ['update_crm'] });
+  const first = await signal(trigger);
+  await expect.poll(() => door.model.requests.length).toBe(2);
+  const accepted = [];
+  const senders = Array.from({ length: 8 }, async () => {
+    for (;;) accepted.push((await signal(trigger)).runId);
+  });
+  const stopped = Promise.allSettled(senders);
+  await expect.poll(() => accepted.length).toBeGreaterThan(50);
+  await door.crash(async () => {
+    await stopped;
+    door.model.script = ({ last }) => (last.role === 'tool' ? 'Resumed.' : never);
+  });
+  expect((await door.reach(first, 'done')).answer).toBe('Resumed.');
+  expect(door.received).toHaveLength(1);
+  const stored = new Set();
+  for (let cursor = ''; cursor !== null; ) {
+    const page = await door.get(`/runs?limit=1000&cursor=${cursor}`);
+    for (const { id } of page.items) stored.add(id);
+    cursor = page.next_cursor;
+  }
+  expect(accepted.filter((id) => !stored.has(id))).toEqual([]);
+});
+
+test('never repeats an outward tool that had begun, unless the owner approves a retry', async () => {
+  await door.addAction();
+  door.model.script = calling(CRM);
+  door.respond = () => never;
+  const sent = await signal(await door.trigger({ tools: ['update_crm'] }));
+  await expect.poll(() => door.received.length).toBe(1);
+  await door.crash();
+  expect((await door.reach(sent, 'failed')).error).toMatch(/update_crm was running. It may have acted/);
+  await door.call('POST', `/runs/${sent.runId}/retry`);
+  await door.reach(sent, 'waiting');
+  expect(door.received).toHaveLength(1);
+  door.respond = () => 'Updated.';
+  await door.api('POST', `/approvals/${(await door.approvals())[0].id}`, { approve: true });
+  await door.reach(sent, 'done');
+  expect(door.received).toHaveLength(2);
+});
+
+test('keeps approvals, and denies one after 24 hours of silence', async () => {
+  await door.addAction();
+  door.model.script = calling(CRM);
+  const trigger = await door.trigger({ name: 'Patient' });
+  const [kept, ignored] = [await signal(trigger, 'a'), await signal(trigger, 'b')];
+  await door.reach(ignored, 'waiting');
+  await door.crash(() => {
+    door.sql('update approvals set expires_at = created_at where run_id = ?', ignored.runId);
+    door.sql('update jobs set due_at = due_at - 86400000 where key = ?', ignored.runId);
+  });
+  expect((await door.reach(ignored, 'done')).answer).toMatch(/did not approve/);
+  expect((await door.notified('Patient')).map(({ kind }) => kind)).toEqual([
+    'approval_expired',
+    'approval',
+    'approval',
+  ]);
+  await door.api('POST', `/approvals/${(await door.approvals())[0].id}`, { approve: true });
+  await door.reach(kept, 'done');
+  expect(door.received).toHaveLength(1);
+});
+
+test('fires missed times once, and delivers a reminder once and on time with no model', async () => {
+  const trigger = await door.trigger({ schedule: { cron: '0 0 1 1 *' } });
+  const at = new Date(Date.now() + 4000).toISOString();
+  await door.api('POST', '/reminders', { text: 'Call Ann', schedule: { at } });
+  await door.crash(() => {
+    door.sql('update triggers set next_run_at = ?', Date.now() - 1000 * 86_400_000);
+    door.sql('update jobs set due_at = 0');
+  });
+  await expect.poll(() => door.list('/reminders')).toEqual([]);
+  const delivered = await door.notified('Call Ann');
+  expect(delivered).toMatchObject([{ kind: 'reminder', text: 'Call Ann' }]);
+  expect(delivered[0].created_at >= at).toBe(true);
+  await expect.poll(() => door.get('/runs')).toMatchObject({ items: [{ status: 'done' }] });
+  expect((await door.get(`/triggers/${trigger.id}`)).next_run_at).toBe(trigger.next_run_at);
+  expect(door.model.requests).toHaveLength(1);
+});
