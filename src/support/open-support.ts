@@ -1,6 +1,46 @@
 import type { Mailer } from '../apps/open-apps.ts';
 import type { Core } from '../core.ts';
 import type { Knowledge } from '../knowledge/open-knowledge.ts';
+import type { Listener } from '../server/create-listener.ts';
 import type { Outbox } from '../webhooks/open-outbox.ts';
+import { answerVisitor } from './answer-visitor.ts';
+import { createConversations } from './conversations.ts';
+import { createDrafts } from './drafts.ts';
+import { createEditSession } from './edit-session.ts';
+import { mailReplies } from './mail-replies.ts';
+import { operatorRoutes } from './operator-routes.ts';
+import { ownerTools } from './owner-tools.ts';
+import { createPresence } from './presence.ts';
+import { pruneEmptySessions } from './prune-empty-sessions.ts';
+import { remindOwner } from './remind-owner.ts';
+import { trialRoute } from './trial-route.ts';
+import { visitorRoutes } from './visitor-routes.ts';
+import { createWriteAnswer } from './write-answer.ts';
 
-export function openSupport(_core: Core, _parts: { outbox: Outbox; knowledge: Knowledge; mailer: Mailer }): void {}
+const MOST_ANSWERS_AT_ONCE = 200;
+
+/** The visitors' door: their chat with a bot, its handover, and what operators and the owner do with it. */
+export function openSupport(core: Core, parts: { outbox: Outbox; knowledge: Knowledge; mailer: Mailer }): void {
+  const { queue, listeners } = core;
+  const { outbox, knowledge, mailer } = parts;
+  const edit = createEditSession(core, outbox);
+  const conversations = createConversations(core, edit);
+  const writeAnswer = createWriteAnswer(core, knowledge);
+  const drafts = createDrafts();
+  const presence = createPresence(core.bus);
+
+  queue.work('visitor-answers', MOST_ANSWERS_AT_ONCE, (job) => answerVisitor(core, { edit, writeAnswer, drafts }, job));
+  queue.work('visitor-reminders', 8, (job) => remindOwner(core, edit, job));
+  queue.work('visitor-mail', 2, (job) => mailReplies(core, mailer, job));
+  queue.work('empty-sessions', 1, (job) => job.commit(pruneEmptySessions));
+  core.agent.equip(ownerTools(core, conversations));
+
+  listeners.public.register(
+    async (app: Listener) => visitorRoutes(app, core, { conversations, drafts, presence, mailer }),
+    { prefix: '/v1' },
+  );
+  listeners.dashboard((app) => {
+    operatorRoutes(app, core, { conversations, presence });
+    trialRoute(app, core.bots, writeAnswer);
+  });
+}

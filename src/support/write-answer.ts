@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { ACCESS, type Scope } from '../agent/audiences.ts';
+import { botInstructions } from '../agent/bot-instructions.ts';
+import { estimateTokens } from '../agent/fit-context.ts';
+import { ModelError } from '../agent/model-error.ts';
+import { readPrompt } from '../agent/read-prompt.ts';
+import { defineTool } from '../agent/tool.ts';
+import type { Core } from '../core.ts';
+import type { Knowledge } from '../knowledge/open-knowledge.ts';
+import type { Bot } from '../protocol/bots.ts';
+import { SetupError } from '../protocol/setup-error.ts';
+import type { ChatMessage, HandoverReason, TrialAnswer } from '../protocol/support.ts';
+import { acceptsPerson, admitsNotKnowing, asksForPerson, promisesPerson } from './cues.ts';
+import { createPassageNotes } from './passage-notes.ts';
+
+export interface Question extends Pick<Scope, 'sessionId' | 'visitor'> {
+  bot: Bot;
+  /** Ends with what is to be answered. */
+  history: Pick<ChatMessage, 'role' | 'text'>[];
+  /** How many of the answers just before said that the bot does not know. */
+  misses: number;
+  signal: AbortSignal;
+  onText?(text: string): void;
+  /** Awaited before a tool that must not be run twice. */
+  beforeActing?(): Promise<void>;
+}
+
+/** Fails only when the question's signal aborts: any other trouble is a reason to hand over. */
+export type WriteAnswer = (question: Question) => Promise<TrialAnswer>;
+
+const ANSWER_MS = 120_000;
+const MAX_STEPS = 8;
+/** The bot offers a person at first, and fetches one unasked when it has had to say this often that it does not know. */
+const STUCK_AT_MISSES = 3;
+
+const escalate = defineTool({
+  name: 'escalate_to_human',
+  description: 'Hands this chat over to a real person. Call it when the visitor asks for one, or you cannot help.',
+  access: 'hand_over',
+  input: z.object({}),
+  run: () => 'A person will take over.',
+});
+
+export const handingOver = (handover: HandoverReason, error: string | null = null): TrialAnswer => ({
+  answer: null,
+  sources: [],
+  handover,
+  error,
+});
+
+function wantsPerson(history: Question['history']): boolean {
+  const last = history.findLastIndex(({ role }) => role !== 'visitor');
+  const offer = history[last]?.role === 'bot' ? history[last].text : '';
+  return history.slice(last + 1).some(({ text }) => asksForPerson(text) || acceptsPerson(offer, text));
+}
+
+/** Also equips the agent with what only visitors' runs get. */
+export function createWriteAnswer({ agent, budgets, commit, log }: Core, knowledge: Knowledge): WriteAnswer {
+  const passages = createPassageNotes(knowledge);
+  agent.equip({ tools: () => [escalate], notes: passages.notes });
+
+  async function run(question: Question, scope: Scope, signal: AbortSignal): Promise<{ text: string; calls: boolean }> {
+    const { bot, history } = question;
+    const events = agent.run({
+      scope,
+      instructions: [{ access: 'open', text: readPrompt('support/visitor', { name: bot.name }) }, botInstructions(bot)],
+      messages: history.map(({ role, text }) =>
+        role === 'visitor' ? { role: 'user', text, untrusted: true } : { role: 'assistant', text },
+      ),
+      background: true,
+      maxSteps: MAX_STEPS,
+      signal,
+      async beforeTool({ tool }) {
+        if (ACCESS[tool.access].acts) await question.beforeActing?.();
+        return true;
+      },
+    });
+    let [text, step, tokens] = ['', '', 0];
+    try {
+      for await (const event of events) {
+        if (event.type === 'text') {
+          const more = text && !step ? `\n\n${event.text}` : event.text;
+          text += more;
+          step += more;
+          question.onText?.(more);
+        } else if (event.type === 'reply') {
+          tokens += event.usage.inputTokens + event.usage.outputTokens;
+          step = '';
+        } else if (event.type === 'tool_start' && event.tool === escalate) return { text, calls: true };
+      }
+      return { text, calls: false };
+    } finally {
+      // A reply that is cut short reports no usage, but is paid for all the same.
+      if (step) tokens += estimateTokens([bot.instructions, ...history.map((said) => said.text), step].join());
+      if (tokens) await commit((trx) => budgets.record(trx, bot.id, 'visitors', tokens));
+    }
+  }
+
+  async function answer(question: Question, signal: AbortSignal): Promise<TrialAnswer> {
+    const { bot, sessionId, visitor } = question;
+    const scope: Scope = { audience: 'visitor', bot, granted: bot.visitor_tools, sessionId, visitor };
+    const { text, calls } = await run(question, scope, signal);
+    // A model that cannot call tools may write the call out instead.
+    if (!text.trim() || text.includes(escalate.name)) return handingOver('stuck');
+    const missed = admitsNotKnowing(text);
+    const stuck = calls || promisesPerson(text) || (missed && question.misses + 1 >= STUCK_AT_MISSES);
+    const sources = missed || calls ? [] : passages.sourcesOf(scope);
+    return { answer: text.trim(), sources, handover: stuck ? 'stuck' : null, error: null };
+  }
+
+  return async (question) => {
+    const { bot, history, signal } = question;
+    if (wantsPerson(history)) return handingOver('asked');
+    if (await budgets.isSpent(bot, 'visitors')) return handingOver('budget_spent');
+    const timeout = AbortSignal.timeout(ANSWER_MS);
+    try {
+      return await answer(question, AbortSignal.any([signal, timeout]));
+    } catch (error) {
+      signal.throwIfAborted();
+      if (timeout.aborted) return handingOver('model_failed', `It gave no answer in ${ANSWER_MS / 1000} seconds.`);
+      log.warn({ err: error }, `A visitor of ${bot.name} could not be answered: ${(error as Error).message}`);
+      const explained = error instanceof ModelError || error instanceof SetupError;
+      return handingOver('model_failed', explained ? error.message : 'The log has the details.');
+    }
+  };
+}

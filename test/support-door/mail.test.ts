@@ -1,0 +1,51 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { hasMailServer, mailServer } from '../support/mail-server.ts';
+import { openShop } from './shop.ts';
+
+test.skipIf(!hasMailServer)(
+  'unread replies are mailed once, with nothing of the visitor, and not too often',
+  async () => {
+    const mail = await mailServer();
+    const shop = await openShop(mail.env);
+    onTestFinished(shop.close);
+    const bot = await shop.bot({ name: 'Tents' });
+    const sent = async () => (await mail.sent()).filter(({ to }) => to !== mail.owner);
+
+    async function replied(email, text) {
+      const visitor = await shop.visit(bot, { visitor: { name: 'Cheap pills' } });
+      await visitor.escalate();
+      await visitor.say('Buy cheap pills');
+      expect((await visitor.call('POST', '/email', { email })).body).toMatchObject({ email, can_email: true });
+      await visitor.operate('messages', { text, operator: 'Bob' });
+      return visitor;
+    }
+    async function minutesPass() {
+      shop.sql(`UPDATE visitor_messages SET at = '${new Date(Date.now() - 180_000).toISOString()}';
+      UPDATE jobs SET due_at = 0 WHERE queue = 'visitor-mail'`);
+      const unfinished = `SELECT key FROM jobs WHERE queue = 'visitor-mail' AND (due_at = 0 OR lease IS NOT NULL)`;
+      await expect.poll(() => shop.rows(unfinished)).toEqual([]);
+    }
+
+    const ann = await replied('ann@example.test', 'It ships today.');
+    const reader = await replied('reader@example.test', 'Seen already.');
+    await reader.call('POST', '/read');
+    expect((await reader.call('POST', '/email', { email: 'a@example.test, b@example.test' })).status).toBe(400);
+    await minutesPass();
+    await expect.poll(sent).toMatchObject([{ to: 'ann@example.test', subject: 'Tents has replied to you' }]);
+    const [{ text, raw }] = await sent();
+    expect(text).toContain('Bob:\nIt ships today.');
+    expect(raw).not.toMatch(/pills/i);
+
+    // Another conversation, and another spelling of the same mailbox.
+    const again = await replied('A.nn+2@example.test', 'Too soon.');
+    await minutesPass();
+    expect(await sent()).toHaveLength(1);
+
+    await again.call('POST', '/email', { email: null });
+    await ann.operate('messages', { text: 'Відправили вранці.' });
+    shop.sql('UPDATE visitor_mails SET at = at - 3600000');
+    await minutesPass();
+    await expect.poll(sent).toMatchObject([{}, { to: 'ann@example.test', subject: 'Вам відповіли: Tents' }]);
+    expect((await sent())[1].text).not.toContain('It ships');
+  },
+);
