@@ -9,6 +9,7 @@ import { openApps } from './apps/open-apps.ts';
 import { botRoutes } from './bots/bot-routes.ts';
 import { openBots } from './bots/bots.ts';
 import { createBudgets } from './bots/budgets.ts';
+import { modelPickerRoutes } from './companion/model-picker-routes.ts';
 import { type Companion, openCompanion } from './companion/open-companion.ts';
 import type { Core } from './core.ts';
 import { claimHome } from './db/claim-home.ts';
@@ -32,9 +33,10 @@ import { createBus } from './queue/bus.ts';
 import { createQueue } from './queue/queue.ts';
 import { openSearch } from './search/open-search.ts';
 import { createApiKeys } from './server/api-keys.ts';
+import { appManifest } from './server/app-manifest.ts';
 import { keyRoutes } from './server/key-routes.ts';
 import { createListeners } from './server/listeners.ts';
-import { servePages } from './server/serve-pages.ts';
+import { servePages, servePublicPages } from './server/serve-pages.ts';
 import { readEnvironment } from './settings/environment.ts';
 import { openLog } from './settings/open-log.ts';
 import { openSettings } from './settings/settings.ts';
@@ -143,6 +145,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   const knowledge = openKnowledge(core, { search });
   const { mailer } = openApps(core);
   importRoutes(core);
+  modelPickerRoutes(core);
   const outbox = openOutbox(core);
   openTriggers(core, { outbox });
   openSupport(core, { outbox, knowledge, mailer });
@@ -163,7 +166,9 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
       checkVisitorTools: async (bot, names) => checkGrants(await agent.catalogue(bot), 'visitor', names),
     });
   });
+  appManifest(listeners.owner);
   await servePages(listeners.owner);
+  await servePublicPages(listeners.public);
 
   onStop(queue.stop);
   onStop(listeners.close);

@@ -72,9 +72,9 @@ async function* answerCall(loop: Loop, asked: ToolCall, tainted: boolean): Async
   signal.throwIfAborted();
 
   yield { type: 'tool_start', call, tool };
-  const { status, text } = await runTool(tool, call.args, scope);
+  const { status, text, image } = await runTool(tool, call.args, scope);
   const message = resultOf(clipToTokens(text || 'Done.', Math.min(MAX_RESULT_TOKENS, loop.model.contextTokens / 4)));
-  yield { type: 'tool_result', call, message: { ...message, untrusted: tool.untrusted }, status };
+  yield { type: 'tool_result', call, message: { ...message, untrusted: tool.untrusted, image }, status };
 }
 
 /** Asks the model, runs the tools that it calls, and asks again, until it answers without a call. */

@@ -63,4 +63,6 @@ export interface Scope {
   visitor?: { id?: string; name?: string; email?: string };
   /** Shows the owner a secret that must not reach the model. Missing when the owner's client cannot show one. */
   reveal?(secret: RevealedSecret): void;
+  /** Takes a picture of the owner's screen. Missing unless they are sharing it. */
+  screen?(): Promise<string>;
 }

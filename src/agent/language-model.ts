@@ -12,6 +12,8 @@ export type Message = (
 ) & {
   /** Holds text from a signal, notification, mail, page or visitor, which may try to pass for an instruction. */
   untrusted?: boolean;
+  /** A JPEG in base64, on a user message or a tool's result. It is never stored. */
+  image?: string;
 };
 
 export interface ToolDescription {

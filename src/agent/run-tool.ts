@@ -6,6 +6,7 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 export interface ToolOutcome {
   status: 'done' | 'failed';
   text: string;
+  image?: string;
 }
 
 /** Never throws, and never outlasts the tool's time, even if the tool ignores its signal. */
@@ -18,10 +19,8 @@ export async function runTool(tool: Tool, args: unknown, scope: Scope): Promise<
     controller.abort();
   }, timeoutMs);
   try {
-    return {
-      status: 'done',
-      text: await Promise.race([tool.run(args, { scope, signal: controller.signal }), late.promise]),
-    };
+    const output = await Promise.race([tool.run(args, { scope, signal: controller.signal }), late.promise]);
+    return { status: 'done', ...(typeof output === 'string' ? { text: output } : output) };
   } catch (error) {
     return { status: 'failed', text: `${tool.name} failed: ${error instanceof Error ? error.message : error}` };
   } finally {

@@ -8,6 +8,8 @@ export interface ToolContext {
   signal: AbortSignal;
 }
 
+export type ToolOutput = string | { text: string; image?: string };
+
 export interface Tool<Args = unknown> extends ToolDescription {
   access: Access;
   /** Its results hold other people's words. */
@@ -24,7 +26,7 @@ export interface Tool<Args = unknown> extends ToolDescription {
   /** What it is about to do, to finish the spoken question "May I …?". */
   intent?(args: Args): string;
   /** Returns text for the model. The message of an error that it throws goes to the model too. */
-  run(args: Args, context: ToolContext): Promise<string> | string;
+  run(args: Args, context: ToolContext): Promise<ToolOutput> | ToolOutput;
 }
 
 /** A tool whose description and check both come from one zod schema. */

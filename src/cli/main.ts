@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { SetupError } from '../protocol/setup-error.ts';
 import { importCommand } from './import.ts';
+import { mcpCommand } from './mcp.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -14,7 +15,7 @@ const program = new Command('beckon')
   .option('--public-only', 'serve only signals and visitors, with no owner listener and no voice')
   .action(async (options) => (await import('./serve.ts')).serve(options));
 
-program.addCommand(importCommand());
+for (const command of [importCommand(), mcpCommand()]) program.addCommand(command);
 
 try {
   await program.parseAsync();

@@ -1,11 +1,13 @@
 import type { Logger } from 'pino';
 import type { Announcement } from '../protocol/notifications.ts';
+import type { Errands } from './errands.ts';
 
 interface Setup {
   nextAnnouncement(presentSince: Date): Promise<Announcement | undefined>;
   /** Neither of them is speaking, and no reply is on its way. */
   isQuiet(): boolean;
   say(announcement: Announcement): void;
+  errands: Errands;
   log: Logger;
 }
 
@@ -17,8 +19,11 @@ const LOOK_EVERY_MS = 30_000;
 /** What comes soon after an announcement waits, to be summed up with whatever follows it. */
 const REST_MS = 15_000;
 
-/** Waits for quiet moments, and has notifications said in them. */
-export function startAnnouncer({ nextAnnouncement, isQuiet, say, log }: Setup): { nudge(): void; stop(): void } {
+/** Waits for quiet moments, and has errands and notifications said in them. */
+export function startAnnouncer({ nextAnnouncement, isQuiet, say, errands, log }: Setup): {
+  nudge(): void;
+  stop(): void;
+} {
   const presentSince = new Date();
   let quietTicks = 0;
   let lookAt = 0;
@@ -27,7 +32,9 @@ export function startAnnouncer({ nextAnnouncement, isQuiet, say, log }: Setup): 
 
   async function tick(): Promise<void> {
     quietTicks = isQuiet() ? quietTicks + 1 : 0;
-    if (quietTicks < QUIET_TICKS || performance.now() < lookAt) return;
+    const errand = quietTicks > 0 && errands.next();
+    if (errand) return say(errand);
+    if (errands.awaitsAnswer() || quietTicks < QUIET_TICKS || performance.now() < lookAt) return;
     lookAt = performance.now() + LOOK_EVERY_MS;
     const announcement = await nextAnnouncement(presentSince);
     if (!announcement || stopped) return;

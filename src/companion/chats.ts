@@ -24,6 +24,7 @@ export interface ChatEvents {
   written: [id: string];
   /** Before the chat's rows are removed. */
   deleting: [id: string];
+  deleted: [id: string];
 }
 
 export interface Chats {
@@ -97,6 +98,7 @@ export function createChats(db: Database): Chats {
       events.emit('deleting', id);
       await db.deleteFrom('sessions').where('id', '=', id).execute();
       await eraseDeleted(db);
+      events.emit('deleted', id);
     },
     async transcript(id) {
       const rows = await messagesOf(id).select(['role', 'text', 'call']).orderBy('id').execute();

@@ -20,7 +20,8 @@ export interface Question {
   /** Until this resolves, the model may write, but nothing is stored and no tool runs. */
   committed: Promise<void>;
   signal: AbortSignal;
-  reveal?: Scope['reveal'];
+  /** What only the live client can do. */
+  client?: Pick<Scope, 'reveal' | 'screen'>;
   /** Resolves to true, or to a sentence that tells the model why not. */
   approve(pending: PendingCall): Promise<true | string>;
 }
@@ -79,7 +80,7 @@ export function startExchange({ agent, chats, bot, instructions }: ExchangeParts
     let part: Part | undefined;
     let running: number | undefined;
     for await (const event of agent.run({
-      scope: { audience: 'owner', bot, sessionId: chatId, reveal: question.reveal },
+      scope: { audience: 'owner', bot, sessionId: chatId, ...question.client },
       instructions: await instructions(),
       messages: [...(await history), { role: 'user', text }],
       maxSteps: MAX_STEPS,

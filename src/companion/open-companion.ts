@@ -11,6 +11,9 @@ import { createChats } from './chats.ts';
 import { companionInstructions } from './companion-instructions.ts';
 import { keepWarm } from './keep-warm.ts';
 import { createLiveChat } from './live-chat.ts';
+import { createRemote, type Remote, remoteRoutes } from './remote.ts';
+import { createReplyTimes } from './reply-times.ts';
+import { screenTools } from './screen.ts';
 import { readStatus, setupRoutes } from './setup-routes.ts';
 import { socketRoute } from './socket-route.ts';
 
@@ -22,6 +25,7 @@ export interface CompanionParts {
 }
 
 export interface Companion {
+  remote: Remote;
   status(): Status;
   /** Has the model read the live chat again, after a change to the model or its prompt. */
   warm(): void;
@@ -35,7 +39,7 @@ export async function openCompanion(
   core: Core,
   { model, speech, nextAnnouncement }: CompanionParts,
 ): Promise<Companion> {
-  const { agent, bots, settings, log } = core;
+  const { agent, bots, bus, settings, log } = core;
   const { owner } = core.listeners;
   const chats = createChats(core.db);
   const liveChat = createLiveChat(chats);
@@ -45,23 +49,32 @@ export async function openCompanion(
     botInstructions(await bots.get(bots.companionId)),
   ];
   const parts = { agent, chats, liveChat, bot: { id: bots.companionId, companion: true }, instructions, settings, log };
-  const setup = { settings, model, speech: speech?.slots ?? [], speculation };
+  const meters = { speculation, replyTimes: createReplyTimes() };
+  const setup = { settings, model, speech: speech?.slots ?? [], ...meters };
   const warm = keepWarm(parts);
 
-  const show = await socketRoute(owner, {
-    ...parts,
-    voice: speech?.voice,
-    speech,
-    speculation,
-    nextAnnouncement,
-    warm,
-  });
+  const live = await socketRoute(owner, { ...parts, ...meters, voice: speech?.voice, speech, nextAnnouncement, warm });
+  const remote = createRemote(live);
   chatRoutes(owner, parts);
   setupRoutes(owner, setup);
+  remoteRoutes(owner, remote);
+  agent.equip(screenTools(settings));
+
+  settings.onChange(() => {
+    live()?.settingsChanged();
+    bus.publish('settings');
+  });
+  chats.events.on('written', (id) => bus.publish('sessions', id)).on('deleted', (id) => bus.publish('sessions', id));
+  chats.events.on('renamed', ({ id }) => bus.publish('sessions', id));
+  liveChat.events.on('changed', ({ id }) => bus.publish('sessions', id));
   return {
     status: () => readStatus(setup),
     warm,
-    show,
+    remote,
+    show(notifications) {
+      live()?.show(notifications);
+      return live() !== undefined;
+    },
     onChatWritten: (listener) => void chats.events.on('written', listener),
   };
 }

@@ -7,6 +7,7 @@ import { type Status, status } from '../protocol/status.ts';
 import type { Listener } from '../server/create-listener.ts';
 import type { Settings } from '../settings/settings.ts';
 import { errorEvent } from './error-event.ts';
+import type { ReplyTimes } from './reply-times.ts';
 
 export interface SetupParts {
   settings: Settings;
@@ -14,11 +15,12 @@ export interface SetupParts {
   /** Empty when Beckon runs without a voice. */
   speech: Slot<unknown>[];
   speculation: Status['speculation'];
+  replyTimes: ReplyTimes;
 }
 
 const CHECK_TIMEOUT_MS = 60_000;
 
-export function readStatus({ settings, model, speech, speculation }: SetupParts): Status {
+export function readStatus({ settings, model, speech, speculation, replyTimes }: SetupParts): Status {
   const choice = modelChoice(settings);
   return {
     configured: isConfigured(choice),
@@ -26,6 +28,8 @@ export function readStatus({ settings, model, speech, speculation }: SetupParts)
     audio_ready: combinedStatus(speech).ready,
     models: combinedStatus([model, ...speech]),
     voice: speech.length > 0,
+    listen_mode: settings.get('LISTEN_MODE'),
+    reply_ms: replyTimes.summary(),
     first_run: !settings.has('LLM_PROVIDER'),
     speculation,
   };

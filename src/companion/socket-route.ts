@@ -2,9 +2,8 @@ import websocket from '@fastify/websocket';
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import { CLOSE_EVICTED, clientFrame, type ServerEvent } from '../protocol/frames.ts';
-import type { Notification } from '../protocol/notifications.ts';
 import type { Listener } from '../server/create-listener.ts';
-import { type Client, createClient } from './client.ts';
+import { createClient } from './client.ts';
 import { type Conversation, type ConversationParts, startConversation } from './conversation.ts';
 import { errorEvent } from './error-event.ts';
 
@@ -33,14 +32,11 @@ function parseFrame(data: Buffer): Frame {
 
 /**
  * Serves `/ws`, to one client at a time. Closing the listener ends the conversation in good order.
- * Resolves to a function that shows notifications, and says whether anyone was there to see them.
+ * Resolves to a function that gives the conversation, while there is one.
  */
-export async function socketRoute(
-  app: Listener,
-  parts: ConversationParts,
-): Promise<(notifications: Notification[]) => boolean> {
+export async function socketRoute(app: Listener, parts: ConversationParts): Promise<() => Conversation | undefined> {
   const { chats, liveChat } = parts;
-  let holder: { socket: WebSocket; client: Client; conversation: Conversation } | undefined;
+  let holder: { socket: WebSocket; conversation: Conversation } | undefined;
   let released = Promise.resolve();
 
   function release(): void {
@@ -73,8 +69,7 @@ export async function socketRoute(
       if (socket.readyState !== socket.OPEN) return;
       if (holder?.socket === socket) release();
       else dismiss(CLOSE_EVICTED, 'Beckon was opened somewhere else.');
-      const client = createClient(streaming, write);
-      holder = { socket, client, conversation: startConversation(parts, client, released) };
+      holder = { socket, conversation: startConversation(parts, createClient(streaming, write), released) };
       liveChat.switchTo(chat);
       if (action === 'resume' && !asked)
         throw new Error('There is no chat with that session_id, so the current one goes on.');
@@ -93,6 +88,8 @@ export async function socketRoute(
       if (!frame) conversation.hear(data);
       else if (frame.type === 'command') conversation.command(frame.command);
       else if (frame.type === 'mic_mute') conversation.mute(frame.muted);
+      else if (frame.type === 'screen_share') conversation.screen.share(frame.on);
+      else if (frame.type === 'screen_frame') conversation.screen.deliver(frame.request_id, frame.image);
       else if (!conversation.confirm(frame.request_id, frame.approve)) {
         parts.log.info('An answer came for a confirmation that is no longer open.');
       }
@@ -113,9 +110,5 @@ export async function socketRoute(
   await app.register(websocket, { options: { maxPayload: MAX_FRAME_BYTES, closeTimeout: 1000 } as never });
   app.get('/ws', { websocket: true }, connect);
 
-  return (notifications) => {
-    for (const { id, kind, text } of notifications) holder?.client.send({ type: 'notification', id, kind, text });
-    holder?.conversation.nudge();
-    return holder !== undefined;
-  };
+  return () => holder?.conversation;
 }

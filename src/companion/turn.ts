@@ -27,6 +27,7 @@ export interface TurnSetup {
   chatId: Promise<string>;
   /** An earlier turn that these words complete, and so replace. */
   amends?: Turn;
+  screen?: () => Promise<string>;
   /** Resolves when the owner is not in the middle of a sound. */
   quiet(): Promise<void>;
   /** True the first time only: the owner has not yet been told why some replies are silent. */
@@ -182,7 +183,15 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
     const reveal = client.streaming
       ? (secret: RevealedSecret) => client.send({ type: 'secret', ...secret })
       : undefined;
-    exchange = startExchange(parts, { chatId, text, replacing, committed: committed.promise, signal, approve, reveal });
+    exchange = startExchange(parts, {
+      chatId,
+      text,
+      replacing,
+      committed: committed.promise,
+      signal,
+      approve,
+      client: { reveal, screen: setup.screen },
+    });
     const thought = think(exchange);
     // A draft's failure waits until the draft is committed, since otherwise nobody asked.
     thought.catch((error) => announced.promise.then(() => isCommitted && fail(error)));

@@ -3,13 +3,17 @@ import { createPlayedSound, type PlayedSound } from '../voice/listening/played-s
 import type { Words } from '../voice/listening/utterance.ts';
 import { announce } from './announce.ts';
 import type { Client } from './client.ts';
+import { createErrands, type Errands } from './errands.ts';
 import type { LiveChat } from './live-chat.ts';
+import type { ReplyTimes } from './reply-times.ts';
+import { createScreen, type Screen } from './screen.ts';
 import { startTurn, type Turn, type TurnParts, type TurnSetup } from './turn.ts';
 
 export interface TurnsParts extends TurnParts {
   liveChat: LiveChat;
   /** Counts the model calls begun before a spoken turn was over, and those thrown away. */
   speculation: { started: number; wasted: number };
+  replyTimes: ReplyTimes;
   /** Has the model read the chat so far, ahead of the next turn. */
   warm(): void;
 }
@@ -17,6 +21,8 @@ export interface TurnsParts extends TurnParts {
 /** One connection's turns, of which one at most is in progress. */
 export interface Turns {
   readonly played: PlayedSound;
+  readonly errands: Errands;
+  readonly screen: Screen;
   /** The turn in progress. */
   current(): Turn | undefined;
   /** When the last turn ended. */
@@ -46,6 +52,8 @@ const MAX_HOLD_MS = 1500;
 /** `after` resolves when the connection before this one has left the chat as it should be. */
 export function createTurns(parts: TurnsParts, client: Client, after: Promise<void>): Turns {
   const played = createPlayedSound();
+  const errands = createErrands();
+  const screen = createScreen(client);
   let latest: Turn | undefined;
   /** The one before it that made a sound, whose echo may still be on its way. */
   let previous: Turn | undefined;
@@ -58,12 +66,12 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
 
   const current = (): Turn | undefined => (latest?.isOver() ? undefined : latest);
 
-  function setting(): Pick<TurnSetup, 'client' | 'played' | 'chatId' | 'quiet'> {
+  function setting(): Pick<TurnSetup, 'client' | 'played' | 'chatId' | 'quiet' | 'screen'> {
     const chatId = settled.then(async () => (await parts.liveChat.get()).id);
     async function quiet(): Promise<void> {
       if (held) await Promise.race([held.promise, new Promise((resolve) => setTimeout(resolve, MAX_HOLD_MS))]);
     }
-    return { client, played, chatId, quiet };
+    return { client, played, chatId, quiet, screen: screen.capture() };
   }
 
   function mustExplainSilence(): boolean {
@@ -83,15 +91,22 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
     return startTurn(parts, { ...setting(), text, amends, mustExplainSilence });
   }
 
-  function commit(next: Turn, spoken: boolean): void {
+  function commit(next: Turn, spoken: boolean, askedAt?: number): void {
     if (latest?.clock.startedAt() !== undefined) previous = latest;
     latest = next;
     amendable = spoken;
     next.commit();
     settled = next.settled.then(() => {
       idleSince = performance.now();
+      const soundedAt = next.clock.startedAt();
+      if (askedAt !== undefined && soundedAt !== undefined) parts.replyTimes.add(soundedAt - askedAt);
       if (latest === next && !draft) parts.warm();
     });
+  }
+
+  function passOn(text: string): void {
+    client.send({ type: 'transcript', text });
+    commit(announce(parts, errands.answer(text), setting()), false);
   }
 
   function dropDraft(): void {
@@ -109,6 +124,8 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
 
   return {
     played,
+    errands,
+    screen,
     current,
     idleSince: () => idleSince,
     saidBetween(from, to) {
@@ -117,19 +134,21 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
     },
     continues,
     draft(words) {
-      if (current()) return;
+      if (current() || errands.awaitsAnswer()) return;
       parts.speculation.started++;
       draft = replyTo(words);
     },
     dropDraft,
     spoken(words) {
       latest?.interrupt(words.startedAt);
-      commit(draft ?? replyTo(words), true);
+      if (errands.awaitsAnswer()) passOn(words.text);
+      else commit(draft ?? replyTo(words), true, words.endedAt);
       draft = undefined;
     },
     typed(text) {
       void stop();
-      commit(startTurn(parts, { ...setting(), text, mustExplainSilence }), false);
+      if (errands.awaitsAnswer()) passOn(text);
+      else commit(startTurn(parts, { ...setting(), text, mustExplainSilence }), false, performance.now());
     },
     announce: (announcement) => commit(announce(parts, announcement, setting()), false),
     hold(on) {

@@ -24,6 +24,9 @@ export const clientFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('command'), command: messageText }),
   z.object({ type: z.literal('confirmation_response'), request_id: z.string(), approve: z.boolean() }),
   z.object({ type: z.literal('mic_mute'), muted: z.boolean() }),
+  z.object({ type: z.literal('screen_share'), on: z.boolean() }),
+  /** Answers a `screen_request` with a JPEG. */
+  z.object({ type: z.literal('screen_frame'), request_id: z.string(), image: z.base64() }),
 ]);
 export type ClientFrame = z.input<typeof clientFrame>;
 
@@ -76,6 +79,11 @@ export const streamingEvent = z.discriminatedUnion('type', [
   /** Someone may be speaking over the reply: lower its volume until `on` is false or the turn ends. */
   z.object({ type: z.literal('duck'), on: z.boolean() }),
   z.object({ type: z.literal('notification'), id: z.string().optional(), kind: z.string(), text: z.string() }),
+  /** A script has muted or unmuted the microphone. */
+  z.object({ type: z.literal('mute'), muted: z.boolean() }),
+  z.object({ type: z.literal('settings_changed') }),
+  /** The model wants to see the screen that the client said it shares. */
+  z.object({ type: z.literal('screen_request'), request_id: z.string() }),
   revealedSecret.extend({ type: z.literal('secret') }),
 ]);
 

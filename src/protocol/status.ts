@@ -19,6 +19,9 @@ export const status = z.object({
   models: modelsStatus,
   /** False under `--no-voice`. */
   voice: z.boolean(),
+  listen_mode: z.enum(['open', 'wake', 'push']),
+  /** From the end of the owner's words to the first sound, over the latest turns since the start. */
+  reply_ms: z.object({ median: z.number().nullable(), p95: z.number().nullable(), turns: z.number() }),
   /** Nobody has chosen a language model yet. Saving `LLM_PROVIDER` ends it. */
   first_run: z.boolean(),
   /** Model calls begun before a spoken turn was over, and those thrown away, since the start. */

@@ -1,11 +1,13 @@
-import { MessagesSquare, Settings2, SquarePen } from 'lucide-react';
+import { LayoutDashboard, MessagesSquare, Settings2, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import './app.css';
 import { ChatsDrawer } from './chats/chats-drawer.tsx';
 import { ApprovalCard } from './parts/approval-card.tsx';
 import { Composer } from './parts/composer.tsx';
 import { IconButton } from './parts/icon-button.tsx';
+import { ImportOffer } from './parts/import-offer.tsx';
 import { Notices } from './parts/notices.tsx';
+import { PopOut } from './parts/pop-out.tsx';
 import { SecretCard } from './parts/secret-card.tsx';
 import { Stage } from './parts/stage.tsx';
 import { Toasts } from './parts/toasts.tsx';
@@ -44,6 +46,7 @@ export function App({ companion }: { companion: Companion }): ReactNode {
         <p className="chat-name hint" dir="auto">
           {conversation.session?.name}
         </p>
+        <PopOut companion={companion} state={state} />
         <IconButton icon={SquarePen} label="New chat" onClick={companion.newChat} />
         <IconButton
           icon={MessagesSquare}
@@ -57,6 +60,16 @@ export function App({ companion }: { companion: Companion }): ReactNode {
           aria-expanded={inSettings}
           onClick={() => setPanel(inSettings ? undefined : 'settings')}
         />
+        {/* A tab of its own, so that the conversation goes on. */}
+        <a
+          className="icon-button"
+          href="/dashboard.html"
+          target="beckon-dashboard"
+          aria-label="Dashboard"
+          title="Dashboard"
+        >
+          <LayoutDashboard />
+        </a>
       </header>
       <main>
         <Stage companion={companion} state={state} />
@@ -68,6 +81,7 @@ export function App({ companion }: { companion: Companion }): ReactNode {
             {conversation.secrets.map((secret) => (
               <SecretCard key={secret.id} secret={secret} onDismiss={() => companion.dismissSecret(secret.id)} />
             ))}
+            <ImportOffer onImported={companion.refreshStatus} />
             <Notices companion={companion} state={state} onOpenSettings={inSettings ? undefined : setPanel} />
           </div>
           <Composer companion={companion} state={state} />
@@ -77,6 +91,7 @@ export function App({ companion }: { companion: Companion }): ReactNode {
       {inSettings && (
         <SettingsSheet
           key={panel}
+          companion={companion}
           reason={panel}
           onClose={close}
           onSaved={() => {

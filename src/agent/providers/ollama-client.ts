@@ -16,7 +16,7 @@ interface Line {
 
 function toOllamaMessage(message: Message): object {
   const { role, text: content } = message;
-  if (role === 'user') return { role, content };
+  if (role === 'user') return { role, content, images: message.image && [message.image] };
   if (role === 'tool') return { role, content, tool_name: message.name, tool_call_id: message.callId };
   const calls = message.calls?.map(({ id, name, args }) => ({ id, function: { name, arguments: args } }));
   return { role, content, tool_calls: calls };

@@ -49,5 +49,8 @@ export function tidyHistory(messages: Message[], { keepCalls }: { keepCalls: boo
       tidy[tidy.length - 1] = { ...message, text: joined(last.text, message.text) };
     } else tidy.push(message);
   }
+  // Few providers take a picture in a tool's result, so the latest follows as the user's.
+  const image = messages.findLast((message) => message.image)?.image;
+  if (image && tidy.at(-1)?.role === 'tool') tidy.push({ role: 'user', text: 'The picture:', image });
   return tidy[0]?.role === 'user' ? tidy : [{ role: 'user', text: '…' }, ...tidy];
 }

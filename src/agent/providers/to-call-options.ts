@@ -3,7 +3,12 @@ import type { Message, ModelRequest } from '../language-model.ts';
 
 function toSdkMessage(message: Message): LanguageModelV4Message {
   const { text } = message;
-  if (message.role === 'user') return { role: 'user', content: [{ type: 'text', text }] };
+  if (message.role === 'user') {
+    const images = [message.image ?? []]
+      .flat()
+      .map((data) => ({ type: 'file', mediaType: 'image/jpeg', data: { type: 'data', data } }) as const);
+    return { role: 'user', content: [{ type: 'text', text }, ...images] };
+  }
   if (message.role === 'tool') {
     const output = { type: 'text', value: text } as const;
     return {

@@ -10,6 +10,8 @@ export interface Words {
   text: string;
   /** When the speech began, as `performance.now()` gave it. */
   startedAt: number;
+  /** When the detector last heard it. */
+  endedAt: number;
   /** The silence since the owner's previous words. */
   afterMs: number;
 }
@@ -74,6 +76,8 @@ export function followUtterance(setup: Setup): Utterance {
   let peeking = false;
   let text = '';
   let spoke = false;
+  let endedAt = startedAt;
+  const timed = (words: string): Words => ({ text: words, startedAt, endedAt, afterMs });
   onHearing({ type: 'sound' });
 
   async function read(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
@@ -87,7 +91,7 @@ export function followUtterance(setup: Setup): Utterance {
 
   function report(words: string): void {
     spoke ||= words !== '';
-    if (words) onHearing({ type: 'speaking', text: words, startedAt, afterMs });
+    if (words) onHearing({ type: 'speaking', ...timed(words) });
     else if (!spoke) onHearing({ type: 'nothing' });
   }
 
@@ -102,6 +106,7 @@ export function followUtterance(setup: Setup): Utterance {
   }
 
   async function judgePause(from: number, to: number, signal: AbortSignal): Promise<void> {
+    endedAt = tape.timeOf(to - 1) - FRAME_MS;
     const sound = tape.slice(Math.max(onset - 10, to - SMART_TURN_FRAMES), to);
     try {
       const [last, finished, ...earlier] = await Promise.all([
@@ -112,12 +117,7 @@ export function followUtterance(setup: Setup): Utterance {
       signal.throwIfAborted();
       text = [...earlier, last.text].filter(Boolean).join(' ');
       report(text);
-      setup.judge(
-        Math.max(
-          text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS,
-          setup.patienceMs({ text, startedAt, afterMs }),
-        ),
-      );
+      setup.judge(Math.max(text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS, setup.patienceMs(timed(text))));
     } catch (error) {
       if (signal.aborted) return;
       onHearing({ type: 'failed', error: error as Error });
@@ -146,8 +146,8 @@ export function followUtterance(setup: Setup): Utterance {
         text = '';
         onHearing({ type: 'draft_dropped' });
       }
-      if (cue.type === 'ending' && text) onHearing({ type: 'draft', text, startedAt, afterMs });
-      if (cue.type === 'end' && text) onHearing({ type: 'turn', text, startedAt, afterMs });
+      if (cue.type === 'ending' && text) onHearing({ type: 'draft', ...timed(text) });
+      if (cue.type === 'end' && text) onHearing({ type: 'turn', ...timed(text) });
       if (cue.type === 'end') onHearing({ type: 'over' });
       return text !== '';
     },

@@ -11,6 +11,8 @@ export interface Microphone {
 }
 
 interface Listeners {
+  /** The device to prefer. Another is used while it is not plugged in. */
+  deviceId(): string;
   onFrame(frame: Int16Array<ArrayBuffer>): void;
   onState(state: MicrophoneState): void;
 }
@@ -23,7 +25,7 @@ const FAULTS: Record<string, MicrophoneFault> = {
 };
 
 /** `context` runs at the device's own rate, as Firefox connects a microphone to no other; the worklet resamples. */
-export function createMicrophone(context: AudioContext, { onFrame, onState }: Listeners): Microphone {
+export function createMicrophone(context: AudioContext, { deviceId, onFrame, onState }: Listeners): Microphone {
   let state: MicrophoneState = 'off';
   let capture: AbortController | undefined;
   let worklet: Promise<void> | undefined;
@@ -41,8 +43,16 @@ export function createMicrophone(context: AudioContext, { onFrame, onState }: Li
   async function open(signal: AbortSignal, faultIfAbsent: MicrophoneFault): Promise<void> {
     const onRelease = (undo: () => void): void => (signal.aborted ? undo() : signal.addEventListener('abort', undo));
     try {
+      const devices = await navigator.mediaDevices.enumerateDevices();
+      const chosen = devices.find((device) => device.deviceId !== '' && device.deviceId === deviceId());
       const stream = await navigator.mediaDevices.getUserMedia({
-        audio: { channelCount: 1, echoCancellation: true, noiseSuppression: true, autoGainControl: true },
+        audio: {
+          ...(chosen && { deviceId: { exact: chosen.deviceId } }),
+          channelCount: 1,
+          echoCancellation: true,
+          noiseSuppression: true,
+          autoGainControl: true,
+        },
       });
       for (const track of stream.getTracks()) {
         onRelease(() => track.stop());

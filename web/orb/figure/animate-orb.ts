@@ -23,6 +23,8 @@ function paletteFor(mood: Mood, expression: Expression): Palette {
  * painting stops. With reduced motion, only colour and brightness change. Returns a function that ends it.
  */
 export function animateOrb(canvas: HTMLCanvasElement, companion: Companion): () => void {
+  // A popped-out orb must go on moving while the page that opened it is hidden.
+  const view = canvas.ownerDocument.defaultView ?? window;
   const paint = createPainter(canvas);
   const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
   const silence = (): number[] => new Array(RINGS).fill(0);
@@ -66,19 +68,19 @@ export function animateOrb(canvas: HTMLCanvasElement, companion: Companion): () 
     const moved = advance(Math.min(now - paintedAt, 2 * LIVELY_FRAME_MS));
     paintedAt = now;
     if (!moved) {
-      timer = setTimeout(() => (document.hidden ? nextFrame() : tick(performance.now())), RESTING_CHECK_MS);
+      timer = view.setTimeout(() => (view.document.hidden ? nextFrame() : tick(performance.now())), RESTING_CHECK_MS);
       return;
     }
     paint(pose);
-    timer = setTimeout(nextFrame, LIVELY_FRAME_MS / 1.5);
+    timer = view.setTimeout(nextFrame, LIVELY_FRAME_MS / 1.5);
   }
 
   /** A hidden page gets no frames, so this is also where the orb waits to be seen again. */
   function nextFrame(): void {
-    frame = requestAnimationFrame(() => tick(performance.now()));
+    frame = view.requestAnimationFrame(() => tick(performance.now()));
   }
 
-  const resizing = new ResizeObserver(() => {
+  const resizing = new view.ResizeObserver(() => {
     canvas.width = canvas.height = Math.round(canvas.clientWidth * Math.min(2, devicePixelRatio));
     paint(pose);
   });
@@ -87,7 +89,7 @@ export function animateOrb(canvas: HTMLCanvasElement, companion: Companion): () 
 
   return () => {
     resizing.disconnect();
-    clearTimeout(timer);
-    cancelAnimationFrame(frame);
+    view.clearTimeout(timer);
+    view.cancelAnimationFrame(frame);
   };
 }

@@ -1,13 +1,18 @@
-import { ArrowUp, Mic, MicOff } from 'lucide-react';
+import { ArrowUp, ScreenShare } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect, useLayoutEffect, useRef } from 'react';
 import { MAX_MESSAGE_CHARACTERS } from '../../../src/protocol/frames.ts';
 import type { Companion, CompanionState } from '../state/create-companion.ts';
 import { IconButton } from './icon-button.tsx';
+import { MicrophoneButton } from './microphone-button.tsx';
 import { Problem } from './problem.tsx';
 
 export function Composer({ companion, state }: { companion: Companion; state: CompanionState }): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
-  const { draft, muted } = state;
+  const { draft, sharingScreen } = state;
+  // The embedded model cannot see.
+  const canShare =
+    sharingScreen ||
+    (state.status && state.status.provider !== 'Local' && 'getDisplayMedia' in (navigator.mediaDevices ?? {}));
   const excess = draft.trim().length - MAX_MESSAGE_CHARACTERS;
   const sendable = draft.trim() !== '' && excess <= 0;
 
@@ -39,16 +44,7 @@ export function Composer({ companion, state }: { companion: Companion; state: Co
         {excess > 0 && `This message is too long. Shorten it by ${excess.toLocaleString()} characters.`}
       </Problem>
       <form className="composer card" onSubmit={send}>
-        {state.status?.voice !== false && (
-          <IconButton
-            icon={muted ? MicOff : Mic}
-            label="Mute microphone"
-            title={muted ? 'Unmute microphone' : 'Mute microphone'}
-            className={state.microphone === 'live' ? 'mute live' : 'mute'}
-            aria-pressed={muted}
-            onClick={() => companion.setMuted(!muted)}
-          />
-        )}
+        <MicrophoneButton companion={companion} state={state} />
         <textarea
           ref={box}
           rows={1}
@@ -60,6 +56,15 @@ export function Composer({ companion, state }: { companion: Companion; state: Co
           onChange={(event) => companion.setDraft(event.target.value)}
           onKeyDown={onKeyDown}
         />
+        {canShare && (
+          <IconButton
+            icon={ScreenShare}
+            label="Let her see my screen"
+            className="share"
+            aria-pressed={sharingScreen}
+            onClick={() => companion.shareScreen(!sharingScreen)}
+          />
+        )}
         <IconButton icon={ArrowUp} label="Send" type="submit" className="send" disabled={!sendable} />
       </form>
     </>

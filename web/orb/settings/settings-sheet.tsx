@@ -4,7 +4,9 @@ import { request } from '../net/request.ts';
 import { useResource } from '../net/use-resource.ts';
 import { Panel } from '../parts/panel.tsx';
 import { Problem } from '../parts/problem.tsx';
+import type { Companion } from '../state/create-companion.ts';
 import { CharacterFields } from './character-fields.tsx';
+import { ListeningFields } from './listening-fields.tsx';
 import { MindFields } from './mind-fields.tsx';
 import './settings.css';
 
@@ -12,6 +14,7 @@ import './settings.css';
 export type SettingsReason = 'welcome' | 'key' | 'settings';
 
 interface Props {
+  companion: Companion;
   reason: SettingsReason;
   onSaved(): void;
   onClose(): void;
@@ -31,7 +34,7 @@ function toChange(view: SettingsView, edits: Record<string, string>): SettingsCh
   };
 }
 
-export function SettingsSheet({ reason, onSaved, onClose }: Props): ReactNode {
+export function SettingsSheet({ companion, reason, onSaved, onClose }: Props): ReactNode {
   const [saves, setSaves] = useState(0);
   const { data: view, problem } = useResource<SettingsView>('/api/settings', saves);
   const [edits, setEdits] = useState<Record<string, string>>({});
@@ -79,6 +82,9 @@ export function SettingsSheet({ reason, onSaved, onClose }: Props): ReactNode {
           )}
           {view && <MindFields form={{ view, edits, edit }} provider={provider} focusKey={reason === 'key'} />}
           {view && !welcome && <CharacterFields form={{ view, edits, edit }} />}
+          {view && !welcome && companion.state().status?.voice && (
+            <ListeningFields form={{ view, edits, edit }} companion={companion} />
+          )}
         </div>
         <div className="settings-foot">
           <Problem>{outcome.problem ?? problem}</Problem>

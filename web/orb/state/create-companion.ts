@@ -7,6 +7,8 @@ import { createSocket, type Link } from '../net/create-socket.ts';
 import { request } from '../net/request.ts';
 import { watchStatus } from '../net/watch-status.ts';
 import { applyEvent, type Conversation, closeApproval, disconnect, emptyConversation } from './conversation.ts';
+import { createScreenShare } from './create-screen-share.ts';
+import { holdSpaceToTalk } from './hold-space-to-talk.ts';
 import { remembered } from './remembered.ts';
 
 /** How long sound may take to start before the browser is taken to be waiting for a click. */
@@ -18,6 +20,11 @@ export interface CompanionState {
   status?: Status;
   microphone: MicrophoneState;
   muted: boolean;
+  /** The talk key is down. */
+  held: boolean;
+  /** The chosen microphone; empty for the system's own choice. */
+  deviceId: string;
+  sharingScreen: boolean;
   needsClick: boolean;
   draft: string;
   /** Typed without a connection, and sent when there is one. */
@@ -35,6 +42,9 @@ export interface Companion {
   setDraft(draft: string): void;
   sendDraft(): void;
   setMuted(muted: boolean): void;
+  hold(down: boolean): void;
+  chooseMicrophone(deviceId: string): void;
+  shareScreen(on: boolean): void;
   answer(requestId: string, approve: boolean): void;
   dismissToast(key: number): void;
   dismissSecret(id: string): void;
@@ -51,6 +61,7 @@ export interface Companion {
 /** Joins the socket, the microphone and the loudspeaker into one state for the page to show. */
 export function createCompanion(): Companion {
   const savedMute = remembered('localStorage', 'beckon.muted');
+  const savedDevice = remembered('localStorage', 'beckon.microphone');
   const savedDraft = remembered('sessionStorage', 'beckon.draft');
   const listeners = new Set<() => void>();
   let state: CompanionState = {
@@ -58,6 +69,9 @@ export function createCompanion(): Companion {
     link: 'connecting',
     microphone: 'off',
     muted: savedMute.read() === 'true',
+    held: false,
+    deviceId: savedDevice.read(),
+    sharingScreen: false,
     needsClick: false,
     draft: savedDraft.read(),
     queued: [],
@@ -70,9 +84,10 @@ export function createCompanion(): Companion {
   const socket = createSocket({ onEvent, onLink });
   const microphone = createMicrophone(context, {
     onFrame(frame: Int16Array<ArrayBuffer>): void {
-      socket.sendAudio(frame);
-      ownerLevel = Math.max(loudness(frame, 32_768), 0.9 * ownerLevel);
+      if (isOpenMic()) socket.sendAudio(frame);
+      ownerLevel = isOpenMic() ? Math.max(loudness(frame, 32_768), 0.9 * ownerLevel) : 0;
     },
+    deviceId: () => state.deviceId,
     onState(next: MicrophoneState): void {
       ownerLevel = 0;
       update({ microphone: next });
@@ -81,9 +96,32 @@ export function createCompanion(): Companion {
     },
   });
   const refreshStatus = watchStatus((status) => {
+    const wasOpen = isOpenMic();
     update({ status });
     steerMicrophone();
+    if (wasOpen !== isOpenMic()) tellMute();
   });
+  const screen = createScreenShare((on) => {
+    update({ sharingScreen: on });
+    socket.send({ type: 'screen_share', on });
+  });
+
+  const isPushMode = (): boolean => state.status?.listen_mode === 'push';
+  const isOpenMic = (): boolean => !state.muted && (state.held || !isPushMode());
+  const tellMute = (): void => void socket.send({ type: 'mic_mute', muted: !isOpenMic() });
+
+  function setMuted(muted: boolean): void {
+    savedMute.write(String(muted));
+    update({ muted });
+    steerMicrophone();
+    tellMute();
+  }
+
+  function hold(held: boolean): void {
+    if (held === state.held) return;
+    update({ held });
+    tellMute();
+  }
 
   function update(change: Partial<CompanionState>): void {
     state = { ...state, ...change };
@@ -122,7 +160,8 @@ export function createCompanion(): Companion {
   function onLink(link: Link): void {
     if (link === 'open') {
       update({ link });
-      socket.send({ type: 'mic_mute', muted: state.muted });
+      tellMute();
+      if (state.sharingScreen) socket.send({ type: 'screen_share', on: true });
       sendQueued();
       void refreshStatus();
     } else {
@@ -141,6 +180,19 @@ export function createCompanion(): Companion {
       case 'duck':
         player.duck(event.on);
         return;
+      case 'mute':
+        // In `push` mode, a system shortcut for `beckon mute` works as the talk key.
+        if (isPushMode() && !state.muted) hold(!event.muted);
+        else setMuted(event.muted);
+        return;
+      case 'settings_changed':
+        void refreshStatus();
+        return;
+      case 'screen_request': {
+        const image = screen.frame();
+        if (image) socket.send({ type: 'screen_frame', request_id: event.request_id, image });
+        return;
+      }
       case 'caption':
       case 'audio_end':
         player.cue(() => show(event));
@@ -185,6 +237,7 @@ export function createCompanion(): Companion {
   addEventListener('pagehide', () => {
     savedDraft.write([...state.sending, ...state.queued, state.draft].filter(Boolean).join('\n'));
   });
+  holdSpaceToTalk(isPushMode, hold);
   socket.connect();
 
   return {
@@ -201,12 +254,14 @@ export function createCompanion(): Companion {
       if (state.link === 'open') sendQueued();
       else socket.connect();
     },
-    setMuted(muted: boolean): void {
-      savedMute.write(String(muted));
-      update({ muted });
-      steerMicrophone();
-      socket.send({ type: 'mic_mute', muted });
+    setMuted,
+    hold,
+    chooseMicrophone(deviceId: string): void {
+      savedDevice.write(deviceId);
+      update({ deviceId });
+      if (state.microphone !== 'off') microphone.retry();
     },
+    shareScreen: (on) => void (on ? screen.start() : screen.stop()),
     answer(requestId: string, approve: boolean): void {
       socket.send({ type: 'confirmation_response', request_id: requestId, approve });
       update({ conversation: closeApproval(state.conversation, requestId) });

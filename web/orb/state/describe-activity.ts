@@ -18,6 +18,8 @@ export function describeActivity(state: CompanionState): { mood: Mood; label: st
   if (status.voice && !status.audio_ready) return { mood: 'resting', label: waking ? 'Getting ready' : 'Not ready' };
   if (status.voice && state.muted) return { mood: 'resting', label: 'Muted' };
   if (state.microphone === 'asking') return { mood: 'resting', label: 'Waiting for the microphone' };
-  if (state.microphone === 'live' && !state.needsClick) return { mood: 'listening', label: 'Listening' };
-  return { mood: 'resting', label: 'Ready' };
+  if (state.microphone !== 'live' || state.needsClick) return { mood: 'resting', label: 'Ready' };
+  if (status.listen_mode === 'push' && !state.held) return { mood: 'resting', label: 'Hold to talk' };
+  if (status.listen_mode === 'wake') return { mood: 'resting', label: 'Say “Beckon”' };
+  return { mood: 'listening', label: 'Listening' };
 }
