@@ -185,6 +185,7 @@ test('the embedded model remembers, corrects and forgets at once', { timeout: 30
   expect(await facts()).toEqual(['I live in Leeds.']);
   await say('Remember that I moved to York.');
   expect(await facts()).toEqual(['I live in York.']);
+  expect(await say('Where do I live?')).toContain('York');
   await say('Forget where I live.');
   await patiently(facts).toEqual([]);
 });

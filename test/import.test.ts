@@ -102,7 +102,7 @@ test('the command fills an empty home and leaves the folder as it was', async ()
   await expect.poll(() => beckon.get('/api/search?q=Київ')).toMatchObject([{ session_id: 'a' }]);
 });
 
-test('a repeat beside a running server brings only what is new, and nothing is sent to the model', async () => {
+test('a repeat beside a running server brings only what is new, and leaves nothing to be learned', async () => {
   const yumii = yumiiUser({ config: { PERSONALITY: 'genki' }, auth: { GROQ_API_KEY: 'gsk_1' } });
   yumii.say('kept', 'I live in Leeds.', 'Nice.');
   yumii.say('deleted', 'My name is Sam.');
@@ -228,4 +228,14 @@ test.for([
   await yumii.run();
   const settings = openSettings(yumii.home, {});
   expect(Object.fromEntries(Object.keys(expected).map((key) => [key, settings.get(key)]))).toEqual(expected);
+});
+
+test('connected apps come over in the form that Beckon reads', async () => {
+  const MCP_SERVERS = [{ name: 'files', command: 'serve', args: ['--port', 1], transport: 'stdio', env: null }];
+  const yumii = yumiiUser({ config: { MCP_SERVERS, COMPOSIO_TOOLKITS: ['GMAIL'] } });
+  await yumii.run();
+  expect(yumii.saved('config.json')).toEqual({
+    MCP_SERVERS: { files: { command: 'serve', args: ['--port', '1'] } },
+    COMPOSIO_TOOLKITS: ['GMAIL'],
+  });
 });

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import type { Core } from '../core.ts';
+import { toolkitSlug } from '../protocol/connected.ts';
 import type { ImportReport } from '../protocol/import.ts';
 import { cleanValue } from '../settings/clean-value.ts';
 import {
@@ -14,7 +16,10 @@ import type { FileContent } from '../settings/settings-file.ts';
 import { claimNew } from './claim-new.ts';
 import { translateSettings } from './translate-settings.ts';
 
-const LISTS = ['MCP_SERVERS', 'COMPOSIO_TOOLKITS'];
+const SECTIONS = new Map<string, z.ZodType>([
+  ['MCP_SERVERS', z.record(z.string(), z.looseObject({}))],
+  ['COMPOSIO_TOOLKITS', z.array(toolkitSlug)],
+]);
 
 /**
  * The keys of a provider that Beckon already reaches at another address. Mixing the two sets would send a key, or the
@@ -53,7 +58,7 @@ export async function importSettings(
   const { choices } = settings.view();
   const foreign = ofAnotherHost(settings, values);
   const accepted: Record<string, string> = {};
-  const lists: string[] = [];
+  const sections: string[] = [];
   const kept: string[] = [];
   const skip = (what: string, why: string): void => void report.skipped.push({ what, why });
 
@@ -61,8 +66,9 @@ export async function importSettings(
     if (value === undefined || earlier.has(name)) continue;
     const key = SETTING_KEYS.find((candidate) => candidate === name);
     if (foreign.includes(name) || (key ? settings.has(key) : settings.section(name) !== undefined)) kept.push(name);
-    else if (LISTS.includes(name) && typeof value === 'object') lists.push(name);
-    else if (!key) skip(name, 'Beckon has no such setting.');
+    else if (SECTIONS.get(name)?.safeParse(value).success) sections.push(name);
+    else if (!key)
+      skip(name, SECTIONS.has(name) ? 'It is not in a form that Beckon knows.' : 'Beckon has no such setting.');
     else {
       try {
         accepted[key] = cleanValue(key, value, choices[key], 'It');
@@ -86,7 +92,7 @@ export async function importSettings(
   }
 
   if (Object.keys(accepted).length) save(settings, accepted);
-  for (const name of lists) settings.saveSection(name, values[name]);
-  report.settings.push(...Object.keys(accepted), ...lists);
+  for (const name of sections) settings.saveSection(name, values[name]);
+  report.settings.push(...Object.keys(accepted), ...sections);
   await commit((trx) => claimNew(trx, 'setting', [...report.settings, ...kept]));
 }

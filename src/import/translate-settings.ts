@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { FileContent } from '../settings/settings-file.ts';
 
 /** Yumii's providers that are Beckon's Custom one: the address of each, and the name of its key. */
@@ -17,10 +18,27 @@ const ALIASES = new Map([
 ]);
 const YUMII_CLOUD_MODEL = 'minimax-m3';
 
+const mcpServers = z.array(
+  z.object({
+    name: z.string(),
+    command: z.string(),
+    args: z.array(z.coerce.string()).optional(),
+    env: z.record(z.string(), z.coerce.string()).nullish(),
+  }),
+);
+
+/** Yumii lists its MCP servers, and Beckon keeps them by name. */
+function serversByName(listed: unknown): unknown {
+  const { data } = mcpServers.safeParse(listed);
+  if (!data) return listed;
+  return Object.fromEntries(data.map(({ name, env, ...server }) => [name, { ...server, env: env ?? undefined }]));
+}
+
 /** Yumii's settings under Beckon's names, with those of its defaults that its choice of model rests on. */
 export function translateSettings(written: FileContent): FileContent {
   const filled = Object.entries(written).filter(([, value]) => value !== null && String(value).trim() !== '');
   const { LLM_MODEL: model, LAST_SESSION_ID: _, ...values } = Object.fromEntries(filled);
+  values.MCP_SERVERS = serversByName(values.MCP_SERVERS);
   if (values.OLLAMA_API_KEY || values.OLLAMA_BASE_URL) values.LLM_PROVIDER ??= 'Ollama';
   const spelling = String(values.LLM_PROVIDER).trim().toLowerCase();
   const provider = ALIASES.get(spelling) ?? spelling;

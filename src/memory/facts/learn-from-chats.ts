@@ -16,7 +16,7 @@ const REFUSED_WAIT_MS = 30 * 60_000;
 const MAX_MESSAGES = 40;
 /** With the prompt, these fit the smallest context that can be set. */
 const TOKENS = { messages: 700, known: 350, reply: 500 };
-const PERSONAL = /\b(?:I|my|mine|we|our|call me|remember|forget|actually)\b/i;
+const PERSONAL = /\b(?:I|my|mine|we|our|call me|remember|forget|you know about|actually)\b/i;
 const ASKING =
   /^(?!.*\b(?:remember that|forget)\b)(?:what|where|when|who|why|how|which|do|does|did|is|are|am|can|should)\b.*\?$/i;
 

@@ -7,6 +7,7 @@ import type { FactFinder } from './fact-finder.ts';
 import { bulleted } from './fact-notes.ts';
 import type { Facts } from './facts.ts';
 import { plainLesson } from './plain-lesson.ts';
+import type { Turn } from './turn-of.ts';
 import { isGrounded, looksForeign, soundsLikeCorrection } from './wording.ts';
 
 /** Models send `null` or an empty text for what they mean to leave out. */
@@ -35,9 +36,9 @@ function asOwnerPutIt(args: Args, said: string): Args {
 }
 
 /** Makes `manage_memory` for one turn, in which the owner has `said` this. */
-export function memoryTool(facts: Facts, finder: FactFinder): (turn: { said: string; embedded: boolean }) => Tool {
+export function memoryTool(facts: Facts, finder: FactFinder): (turn: Turn) => Tool {
   async function save({ fact, category }: Args, said: string): Promise<string> {
-    if (!fact) return 'Nothing was saved, because no fact was given.';
+    if (!fact) return 'Nothing was changed in my memory, because I was given no fact.';
     await facts.edit((editor) => editor.learn({ fact, category }, soundsLikeCorrection(said)));
     return "Okay, I'll remember that.";
   }

@@ -8,6 +8,7 @@ import { INDEXING_QUEUE } from './fact-row.ts';
 import { createFacts } from './facts.ts';
 import { learnFromChats } from './learn-from-chats.ts';
 import { memoryTool } from './memory-tool.ts';
+import { turnOf } from './turn-of.ts';
 
 const INDEXED_AT_ONCE = 25;
 
@@ -24,13 +25,8 @@ export function openFacts(
   factRoutes(core.listeners.owner, facts);
   learnFromChats(core, { facts, finder, onChatWritten });
   core.agent.equip({
-    notes: factNotes(finder),
-    tools: ({ scope, messages }) => [
-      toolFor({
-        said: messages.findLast(({ role }) => role === 'user')?.text ?? '',
-        embedded: scope.audience === 'owner' && core.settings.get('LLM_PROVIDER') === 'Local',
-      }),
-    ],
+    notes: factNotes(finder, core.settings),
+    tools: (occasion) => [toolFor(turnOf(occasion, core.settings))],
   });
 
   core.queue.work(INDEXING_QUEUE, 1, ({ commit }) =>

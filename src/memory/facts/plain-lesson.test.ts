@@ -19,11 +19,13 @@ test.for([
   ['Actually my dog is called Max, not Rex.', ['My dog is called Max.']],
   ['Can you forget where I live?', ['-where I live']],
   ["I don't like tea anymore.", ['-I like tea']],
+  ['Delete what you know about my sister.', ['-my sister']],
   ['I no longer work at Acme', ['-I work at Acme']],
 ])('%s', ([message, lessons]) => expect(read(message)).toEqual(lessons));
 
 test.for([
   'Forget it.',
+  'Delete my calendar.',
   'Do you remember where I live?',
   'Remember to buy milk.',
   'Remember when we talked about Rome',

@@ -8,7 +8,8 @@ const LEAD_IN =
   /^(?:(?:hey|hi|oh|ok(?:ay)?|so|well|and|also|no|sorry|actually|correction|by the way|beckon|please|just|(?:can|could|would|will) you|you can|I(?:'d like| want| need) you to)\b[,:]? )+/i;
 const REMEMBER =
   /^(?:remember|keep in mind|(?:don't|do not|never) forget)(?: that| this)?[,:]? (?!(?:to|when|what|where|who|how|me)\b)(\S+ .+)/i;
-const FORGET = /^forget (?:about |that |what I (?:said|told you) about )?(?!(?:it|that|this|about it)\W*$)(.+)/i;
+const FORGET =
+  /^(?:(?:forget|delete|erase) (?:what|all|everything) (?:I said|I told you|you know) about |forget (?:about |that )?)(?!(?:it|that|this|about it)\W*$)(.+)/i;
 const ENDED = /^I(?: no longer|'m no longer| am no longer) (.+)|^I(?: don't| do not|'m not| am not) (.+) any ?more$/i;
 /** Words whose meaning is lost outside the chat, or that tie a statement to the moment. */
 const PASSING =
