@@ -48,8 +48,8 @@ export interface Collection {
    */
   find(query: string, options: FindOptions): Promise<Hit[]>;
   /**
-   * The sources that say most about the query, each by its best entry. Those that share no word with it and are not
-   * relevant are left out, as are entries that `except` picks.
+   * The sources that say most about the query, each by its best entry. Those that are not `related` are left out,
+   * as are entries that `except` picks.
    */
   findSources(query: string, options: FindOptions & { except?(source: string, key: string): boolean }): Promise<Hit[]>;
 }

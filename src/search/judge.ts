@@ -5,11 +5,14 @@ export interface Match {
   score: number;
   /** False when it is merely the least bad: it shares little of the query's words, and is not close in meaning. */
   relevant: boolean;
+  /** A lower bar, for when a miss costs more than noise: it shares a word with the query, or seems to be on its subject. */
+  related: boolean;
 }
 
-/** Cosines that the embedding model gives to texts that are unrelated, on one subject, and a question and its answer. */
+/** Cosines that the embedding model gives to texts that are unrelated, on one subject, alike, and question and answer. */
 const UNRELATED = 0.5;
-const RELATED = 0.65;
+const RELATED = 0.62;
+const ALIKE = 0.65;
 const CLOSE = 0.69;
 /** The model finds a text of one word, such as "Okay", this much too close to everything. */
 const BREVITY = 0.12;
@@ -35,7 +38,8 @@ export function judge({ match, coverage, length }: WordScore, query?: Int8Array,
   const lift = similarity === undefined ? TYPICAL_LIFT * coverage : Math.max(0, similarity - UNRELATED);
   return {
     score: (match + MEANING_WEIGHT * lift) / (1 + MEANING_WEIGHT * TYPICAL_LIFT),
-    relevant: coverage >= 0.6 || (similarity ?? 0) >= CLOSE || (coverage >= 0.3 && (similarity ?? 1) >= RELATED),
+    relevant: coverage >= 0.6 || (similarity ?? 0) >= CLOSE || (coverage >= 0.3 && (similarity ?? 1) >= ALIKE),
+    related: coverage > 0 || (similarity ?? 0) >= RELATED,
   };
 }
 

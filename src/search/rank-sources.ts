@@ -12,7 +12,7 @@ export function rankSources<Hit extends Match & { source: string; held: number[]
   weights: number[],
 ): Hit[] {
   const ranked = [...Map.groupBy(hits, ({ source }) => source).values()].flatMap((entries) => {
-    const shown = entries.find(({ held, relevant }) => relevant || held.length > 0);
+    const shown = entries.find(({ related }) => related);
     if (!shown) return [];
     const terms = [...new Set(entries.flatMap(({ held }) => held))];
     const coverage = terms.reduce((sum, term) => sum + (weights[term] as number), 0);
