@@ -12,6 +12,7 @@ import { createBudgets } from './bots/budgets.ts';
 import { modelPickerRoutes } from './companion/model-picker-routes.ts';
 import { type Companion, openCompanion } from './companion/open-companion.ts';
 import type { Core } from './core.ts';
+import { openDashboard } from './dashboard/open-dashboard.ts';
 import { claimHome } from './db/claim-home.ts';
 import { createGroupCommit } from './db/group-commit.ts';
 import { openDatabase } from './db/open-database.ts';
@@ -145,6 +146,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   const knowledge = openKnowledge(core, { search });
   const { mailer } = openApps(core);
   importRoutes(core);
+  openDashboard(core, { modelsDir, speech });
   modelPickerRoutes(core);
   const outbox = openOutbox(core);
   openTriggers(core, { outbox });

@@ -60,10 +60,7 @@ export async function openCompanion(
   remoteRoutes(owner, remote);
   agent.equip(screenTools(settings));
 
-  settings.onChange(() => {
-    live()?.settingsChanged();
-    bus.publish('settings');
-  });
+  settings.onChange(() => live()?.settingsChanged());
   chats.events.on('written', (id) => bus.publish('sessions', id)).on('deleted', (id) => bus.publish('sessions', id));
   chats.events.on('renamed', ({ id }) => bus.publish('sessions', id));
   liveChat.events.on('changed', ({ id }) => bus.publish('sessions', id));
