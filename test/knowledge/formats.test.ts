@@ -73,6 +73,12 @@ describe('text and Markdown', () => {
     ]);
   });
 
+  test('takes each long line as a paragraph, even in a huge text with no blank line', async () => {
+    const line = 'It is fine. '.repeat(50).trim();
+    const passages = await read('text', `${line}\n`.repeat(25_000));
+    expect([passages.length, new Set(passages)]).toEqual([25_000, new Set([line])]);
+  }, 60_000);
+
   test('splitting loses nothing and breaks no character', async () => {
     const text = fc.string({
       unit: fc.constantFrom('a', 'word ', '. A', '\n', '😀', '語。'),

@@ -2,6 +2,12 @@ import { Lexer, type Token, type Tokens } from 'marked';
 import type { Block } from '../../net/blocks.ts';
 import { tableBlocks } from '../../net/table-blocks.ts';
 import type { Contents } from './formats.ts';
+import { splitText } from './split-text.ts';
+
+/** The lexer's patterns run out of stack on a much longer stretch without a blank line. */
+const MAX_STRETCH_CHARACTERS = 2_000_000;
+/** Text with lines this long is not wrapped, so each line is a paragraph. */
+const UNWRAPPED_CHARACTERS = 300;
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---[ \t]*(?:\n|$)/;
 
@@ -13,12 +19,12 @@ function blocksOf(token: Token): Block[] {
     const header = cellsOf(token.header);
     return tableBlocks([header, ...token.rows.map(cellsOf)], header.some(Boolean) ? 1 : 0);
   }
-  const text = token.raw
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .join('\n')
-    .trim();
-  return text && token.type !== 'hr' ? [{ kind: 'text', text }] : [];
+  if (token.type === 'hr') return [];
+  const lines = token.raw.split('\n').map((line) => line.trimEnd());
+  const isUnwrapped = token.type !== 'code' && lines.some((line) => line.length > UNWRAPPED_CHARACTERS);
+  return (isUnwrapped ? lines : [lines.join('\n')]).flatMap((text) =>
+    text.trim() ? { kind: 'text', text: text.trim() } : [],
+  );
 }
 
 /**
@@ -27,7 +33,11 @@ function blocksOf(token: Token): Block[] {
  */
 export async function readMarkdown(source: string, plain: boolean): Promise<Contents> {
   const front = plain ? null : source.match(FRONT_MATTER);
-  const tokens = new Lexer({ gfm: true }).blockTokens(source.slice(front?.[0].length));
+  const stretches = source
+    .slice(front?.[0].length)
+    .split('\n\n')
+    .flatMap((text) => (text.length > MAX_STRETCH_CHARACTERS ? splitText(text, MAX_STRETCH_CHARACTERS) : text));
+  const tokens = new Lexer({ gfm: true }).blockTokens(stretches.join('\n\n'));
   const html = !plain && tokens.some(({ type }) => type === 'html') && (await import('../../net/read-html.ts'));
   const blocks = tokens.flatMap((token) => {
     if (html && token.type === 'html') return html.readHtml(token.raw).blocks;

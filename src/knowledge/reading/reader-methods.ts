@@ -5,7 +5,7 @@ import { Unreadable } from './unreadable.ts';
 
 export type Outline = Omit<Contents, 'blocks'>;
 
-export const MAX_PASSAGES = 200_000;
+const MAX_PASSAGES = 200_000;
 const MAX_MILLION_CHARACTERS = 60;
 const MAX_LINKS = 10_000;
 const CHUNKS_A_MESSAGE = 100;
