@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { type BuildOptions, build, defineConfig, type Plugin, type Rolldown } from 'vite';
+import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
 import writeFileAtomic from 'write-file-atomic';
 
 type Files = Map<string, Buffer>;
@@ -10,14 +10,24 @@ const root = import.meta.dirname;
 const outDir = join(root, '../dist/web');
 const KEEP_REPLACED_MS = 10 * 60_000;
 
-const rolldownOptions: BuildOptions['rolldownOptions'] = {
-  // The pages take only types and constants from the protocol, so its schemas, and zod with them, can go.
-  treeshake: {
-    manualPureFunctions: ['z', 'revealedSecret'],
-    moduleSideEffects: (id) => (/node_modules[\\/]zod[\\/]/.test(id) ? false : undefined),
+/** The pages take only types and constants from the protocol. This lets its unused schemas go, and zod with them. */
+const pureProtocol: Plugin = {
+  name: 'pure-protocol',
+  enforce: 'post',
+  transform: {
+    filter: { id: /src[\\/]protocol[\\/]/ },
+    handler(code) {
+      const values = this.parse(code)
+        .body.map((node) => (node.type === 'ExportNamedDeclaration' ? node.declaration : node))
+        .flatMap((node) => (node?.type === 'VariableDeclaration' ? node.declarations : []))
+        .flatMap(({ init }) => init ?? []);
+      return values.reduceRight(
+        (text, { start, end }) =>
+          `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${text.slice(end)}`,
+        code,
+      );
+    },
   },
-  // The icons are marked "use client", which means nothing outside a server-rendered app.
-  checks: { moduleLevelDirective: false },
 };
 
 const filesOf = (output: (Rolldown.OutputChunk | Rolldown.OutputAsset)[]): Files =>
@@ -29,11 +39,11 @@ async function buildWidget(): Promise<Files> {
     configFile: false,
     root,
     logLevel: 'warn',
+    plugins: [pureProtocol],
     build: {
       write: false,
       modulePreload: false,
       rolldownOptions: {
-        ...rolldownOptions,
         input: join(root, 'widget/main.ts'),
         output: { format: 'iife', entryFileNames: 'widget.js' },
       },
@@ -95,14 +105,15 @@ const publish: Plugin = {
 
 export default defineConfig({
   root,
-  plugins: [publish],
+  plugins: [pureProtocol, publish],
   build: {
     write: false,
     // The pages' content security policy allows no data: addresses.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     rolldownOptions: {
-      ...rolldownOptions,
+      // The icons are marked "use client", which means nothing outside a server-rendered app.
+      checks: { moduleLevelDirective: false },
       input: readdirSync(root)
         .filter((name) => name.endsWith('.html'))
         .map((name) => join(root, name)),
