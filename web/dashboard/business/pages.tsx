@@ -1,4 +1,7 @@
 import type { PageRoute } from '../kit/route.ts';
 
-/** The navigation links to /bots, /knowledge, /actions, /triggers, /runs, /approvals and /deliveries, where they exist. */
+/*
+ * Addresses: /bots, /bots/:id, /knowledge?bot=, /actions?bot=, /triggers, /triggers/new, /triggers/:botId/:id,
+ * /runs?bot=&status=&trigger=, /runs/:botId/:id, /approvals, /deliveries?bot=&status=, /deliveries/:botId/:id.
+ */
 export const businessPages: PageRoute[] = [];
