@@ -23,10 +23,10 @@ export interface Documents {
   delete(botId: string, id: string): Promise<void>;
   /** What was kept, in parts. */
   bytesOf(id: string): AsyncIterable<Uint8Array>;
-  /** Removes one of a document's sets of passages. */
-  clear(document: Pick<Stored, 'id' | 'bot_id'>, set: number, commit: Core['commit']): Promise<void>;
-  /** Removes all trace of a document. */
-  purge(document: Pick<Stored, 'id' | 'bot_id'>): Promise<void>;
+  /** Removes one of a document's sets of passages for a short while, and says whether that was enough. */
+  clear(document: Pick<Stored, 'id' | 'bot_id'>, set: number, commit: Core['commit']): Promise<boolean>;
+  /** Likewise, for all trace of a document. */
+  purge(document: Pick<Stored, 'id' | 'bot_id'>): Promise<boolean>;
 }
 
 export const TOPIC = 'knowledge_documents';
@@ -35,8 +35,9 @@ export const queueOf = (kind: Stored['kind']): string => (kind === 'site' ? 'kno
 
 /** When to clear away an upload that a crash has cut short. */
 const ABANDONED_MS = 30 * 60_000;
-const DELETION_BACKSTOP_MS = 10_000;
-const REMOVALS_A_COMMIT = 20;
+/** Erasing a passage's words from the index takes ten times as long as adding them. */
+const REMOVALS_A_COMMIT = 4;
+const CLEARING_MS = 2000;
 
 const BLANK: Fields = {
   title: '',
@@ -68,8 +69,8 @@ export function createDocuments(
 
   /** Changes a document's status, and has its job look at it. */
   async function move(id: string, kind: Stored['kind'], from: readonly Stored['status'][], to: Change): Promise<void> {
-    // A deletion is finished by whoever asked for it, unless Beckon stops first.
-    const dueAt = Date.now() + (to.status === 'deleting' ? DELETION_BACKSTOP_MS : 0);
+    // Whoever asks for a deletion begins it, and the job does whatever is left.
+    const dueAt = Date.now() + (to.status === 'deleting' ? CLEARING_MS : 0);
     await commit(
       async (trx) => (await changeDocument(trx, id, from, to)) && queue.enqueue(trx, queueOf(kind), id, dueAt),
     );
@@ -78,11 +79,13 @@ export function createDocuments(
 
   const clear: Documents['clear'] = async ({ id, bot_id }, set, commitStep) => {
     const collection = collectionOf(bot_id);
-    while (await commitStep((trx) => collection.remove(trx, sourceOf(id, set), REMOVALS_A_COMMIT)));
+    for (const end = Date.now() + CLEARING_MS; Date.now() < end; ) {
+      if (!(await commitStep((trx) => collection.remove(trx, sourceOf(id, set), REMOVALS_A_COMMIT)))) return true;
+    }
+    return false;
   };
 
   const purge: Documents['purge'] = async (document) => {
-    for (const set of [0, 1]) await clear(document, set, commit);
     const parts = await db
       .selectFrom('knowledge_files')
       .select('part')
@@ -93,8 +96,10 @@ export function createDocuments(
         trx.deleteFrom('knowledge_files').where('document_id', '=', document.id).where('part', '=', part).execute(),
       );
     }
+    for (const set of [0, 1]) if (!(await clear(document, set, commit))) return false;
     await commit((trx) => trx.deleteFrom('knowledge_documents').where('id', '=', document.id).execute());
     await eraseDeleted(db);
+    return true;
   };
 
   return {

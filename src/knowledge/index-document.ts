@@ -24,10 +24,13 @@ const MAX_WARNINGS = 20;
 const NO_TEXT = 'It has no text.';
 const NO_TEXT_ON_THE_WEB = 'It has no text. Pages that are drawn by scripts, or that ask not to be indexed, give none.';
 
+const spareSetOf = ({ live }: Stored): number => (live === 0 ? 1 : 0);
+
 /** The handler of a document's job. One that is cut short starts again from the beginning. */
 export function indexDocument({ db, bus, http }: Core, { documents, reader, collectionOf }: IndexParts): Handler {
-  async function fill(document: Stored, set: number, { signal, commit }: Job): Promise<Change> {
+  async function fill(document: Stored, { signal, commit }: Job): Promise<Change> {
     const { id, kind, titled } = document;
+    const set = spareSetOf(document);
     const collection = collectionOf(document.bot_id);
     const warnings: string[] = [];
     const warn = (message: string): void => void (warnings.length < MAX_WARNINGS && warnings.push(message));
@@ -86,11 +89,9 @@ export function indexDocument({ db, bus, http }: Core, { documents, reader, coll
       if (changed === id || changed === document.bot_id) notice().catch(() => {});
     };
     const subscriptions = [TOPIC, 'bots'].map((topic) => bus.subscribe(topic, hint));
-    const set = document.live === 0 ? 1 : 0;
     try {
-      await documents.clear(document, set, commit);
       const signal = AbortSignal.any([job.signal, gone.signal]);
-      const outcome = await fill(document, set, { key: id, signal, commit }).catch((error: unknown): Change => {
+      const outcome = await fill(document, { key: id, signal, commit }).catch((error: unknown): Change => {
         if (!(error instanceof Unreadable)) throw error;
         return { status: 'failed', error: error.message };
       });
@@ -103,13 +104,16 @@ export function indexDocument({ db, bus, http }: Core, { documents, reader, coll
     }
   }
 
+  // Asking for another look now lets other documents go first. The look after indexing clears the replaced passages.
   return async (job) => {
-    const found = await findDocument(db, job.key);
-    if (found?.status === 'receiving' || found?.status === 'deleting') return void (await documents.purge(found));
-    if (found?.status === 'indexing') await index(found, job);
-    // The set that was replaced, or left half made, goes last. A reindexing that has begun meanwhile waits for this job.
-    const settled = await findDocument(db, job.key);
-    if (settled && settled.status !== 'deleting')
-      await documents.clear(settled, settled.live === 0 ? 1 : 0, job.commit);
+    const document = await findDocument(db, job.key);
+    if (!document) return undefined;
+    if (document.status === 'receiving' || document.status === 'deleting') {
+      return (await documents.purge(document)) ? undefined : Date.now();
+    }
+    if (!(await documents.clear(document, spareSetOf(document), job.commit))) return Date.now();
+    if (document.status !== 'indexing') return undefined;
+    await index(document, job);
+    return Date.now();
   };
 }

@@ -149,10 +149,11 @@ describe('documents', { timeout: 90_000 }, () => {
     const busy = (await bot.upload('big.csv', manyRows(20_000).replaceAll('Item', 'jjqqxx'))).body;
     await vi.waitFor(async () => expect(await bot.texts('S1')).toContain('sku: S1 | name: jjqqxx1'), patiently);
     await beckon.api('DELETE', `${bot.path}/${busy.id}`);
-    expect(onDisk('jjqqxx')).toBe(false);
+    expect(await bot.texts('S1')).not.toContain('sku: S1 | name: jjqqxx1');
+    await vi.waitFor(() => expect(onDisk('jjqqxx')).toBe(false), patiently);
 
     await beckon.api('DELETE', `/v1/dashboard/bots/${bot.id}`);
-    expect(onDisk('wvkqzj')).toBe(false);
+    await vi.waitFor(() => expect(onDisk('wvkqzj')).toBe(false), patiently);
   });
 
   test('indexing that is killed half-way is finished after a restart, with nothing twice', async () => {
