@@ -36,12 +36,16 @@ const ERAS = {
       await servers.at(-1).connect(transport);
       await transport.handleRequest(request, response);
     }
-    return { handle, learn: (name) => servers.at(-1).registerTool(name, {}, () => ({ content: [] })) };
+    return {
+      handle,
+      forget: () => sessions.clear(),
+      learn: (name) => servers.at(-1).registerTool(name, {}, () => ({ content: [] })),
+    };
   },
 };
 
 async function serveShop(era, port = 0) {
-  const { handle, learn } = ERAS[era]();
+  const { handle, ...controls } = ERAS[era]();
   const server = createServer((request, response) =>
     request.headers.authorization === TOKEN ? handle(request, response) : response.writeHead(401).end(),
   );
@@ -49,7 +53,13 @@ async function serveShop(era, port = 0) {
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
   const bound = server.address().port;
-  return { port: bound, url: `http://127.0.0.1:${bound}/mcp`, learn, close };
+  return {
+    port: bound,
+    url: `http://127.0.0.1:${bound}/mcp`,
+    ...controls,
+    close,
+    cut: () => server.closeAllConnections(),
+  };
 }
 
 test("a program's tools run behind the gate, and it gets none of Beckon's keys", async () => {
@@ -133,6 +143,26 @@ test.each(Object.keys(ERAS))('an HTTP server (%s) is added, followed through a r
   await expect.poll(async () => (await app('keyless')).error).toContain('refused access');
   expect((await beckon.api('DELETE', '/v1/dashboard/mcp-servers/shop')).status).toBe(200);
   expect(await call('mcp__shop__find_order', { id: 7 })).toContain('There is no tool');
+});
+
+test('a call that meets an expired session is made once, in a new one', async () => {
+  const { url, forget } = await serveShop('sessions');
+  const { call, reaches } = await withApps({ MCP_SERVERS: { shop: { url, headers: { Authorization: TOKEN } } } });
+  await reaches('shop', 'connected');
+  forget();
+  // A second `learn` of the same name would fail.
+  expect(await call('mcp__shop__learn', { name: 'refund' })).toContain('Learned');
+});
+
+test('changes are still followed after a proxy cuts the stream', async () => {
+  const { url, cut, learn } = await serveShop('stateless');
+  const { toolsOf, reaches } = await withApps({ MCP_SERVERS: { shop: { url, headers: { Authorization: TOKEN } } } });
+  await reaches('shop', 'connected');
+  cut();
+  for (const name of ['first', 'second', 'third']) {
+    learn(name);
+    await expect.poll(() => toolsOf('shop')).toContain(`mcp__shop__${name}`);
+  }
 });
 
 test('over HTTP no program is set or removed, and no private address is added', async () => {

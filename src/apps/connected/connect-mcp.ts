@@ -1,4 +1,5 @@
-import { Client, ProtocolError, type Tool } from '@modelcontextprotocol/client';
+import { setTimeout } from 'node:timers/promises';
+import { Client, type McpSubscription, ProtocolError, type Tool } from '@modelcontextprotocol/client';
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
 import type { GuardedHttp } from '../../net/guarded-http.ts';
 import { argumentFaults } from './argument-faults.ts';
@@ -6,11 +7,12 @@ import { explainMcpFailure } from './explain-mcp-failure.ts';
 import type { McpEntry } from './mcp-entry.ts';
 import { mcpTransport } from './mcp-transport.ts';
 import { resultText } from './result-text.ts';
-import { CALL_TIMEOUT_MS, type Link, type RemoteTool } from './source.ts';
+import { CALL_TIMEOUT_MS, type Link, type RemoteTool, SessionExpired } from './source.ts';
 
 /** A program's first start may include its download. */
 const CONNECT_TIMEOUT_MS = { stdio: 120_000, http: 20_000 };
 const LIST_TIMEOUT_MS = 20_000;
+const RESUBSCRIBE_MS = { first: 250, last: 60_000 };
 const MAX_TOOLS = 2000;
 const KEPT_OUTPUT = 4000;
 
@@ -46,7 +48,12 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
     async call(args, cancel) {
       const options = { signal: cancel, timeout: 2 * CALL_TIMEOUT_MS, toolDefinition: tool };
       const result = await client.callTool({ name: tool.name, arguments: args }, options).catch((error) => {
-        // The call is never repeated, since it may have acted; but the connection is put to the test.
+        if (error.status === 404 && transport.sessionId) {
+          const expired = new SessionExpired('Its session has expired.');
+          link.onLost(expired);
+          throw expired;
+        }
+        // Any other call may have acted, and is not repeated; but the connection is put to the test.
         if (!(error instanceof ProtocolError)) listAgain();
         throw explain(error);
       });
@@ -73,6 +80,18 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
       });
   }
 
+  /** Proxies cut quiet streams, which is no reason to end the calls that are under way. */
+  async function staySubscribed(first: McpSubscription | undefined): Promise<void> {
+    let subscription = first;
+    for (let delayMs = RESUBSCRIBE_MS.first; subscription; delayMs = Math.min(RESUBSCRIBE_MS.last, delayMs * 2)) {
+      const due = setTimeout(delayMs, undefined, { signal });
+      await Promise.all([subscription.closed, due]);
+      signal.throwIfAborted();
+      subscription = await client.listen({ toolsListChanged: true }, { timeout: LIST_TIMEOUT_MS });
+      listAgain();
+    }
+  }
+
   function onOutput(text: string): void {
     output = (output + text).slice(-KEPT_OUTPUT);
   }
@@ -86,10 +105,9 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
     await close();
     throw explain(error);
   }
-  const onClosed = (): void => link.onLost(explain({ code: 'CONNECTION_CLOSED' }));
-  client.onclose = onClosed;
+  client.onclose = () => link.onLost(explain({ code: 'CONNECTION_CLOSED' }));
+  staySubscribed(client.autoOpenedSubscription).catch((error) => link.onLost(explain(error)));
   // Over HTTP, a broken stream of notifications is the only sign that the server has gone.
-  void client.autoOpenedSubscription?.closed.then(onClosed);
   if ('url' in entry) client.onerror = () => void (listing || listAgain());
   return close;
 }

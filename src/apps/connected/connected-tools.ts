@@ -19,9 +19,8 @@ export function connectedTools(registry: Registry, isPublic: (entry: Entry) => b
       for (const { connection, entries } of registry.list()) {
         const { source, error } = connection;
         if (error) connection.nudge();
-        // The reason may name the owner's files and hosts.
-        const reason = scope.audience === 'owner' ? ` ${error}` : '';
-        const unavailable = error ? `${source.name} is not connected just now.${reason}` : undefined;
+        // The reason is for the dashboard: it may hold a server's words, or the owner's paths.
+        const unavailable = error ? `${source.name} is not connected just now.` : undefined;
         for (const entry of entries) {
           const tool: Tool = { ...entry.tool, access: isPublic(entry) ? 'outward' : entry.tool.access, unavailable };
           if (!mayAccess(scope, tool)) continue;

@@ -1,5 +1,6 @@
+import { EventEmitter, once } from 'node:events';
 import type { ConnectedApp } from '../../protocol/connected.ts';
-import type { RemoteTool, Source } from './source.ts';
+import { type RemoteTool, SessionExpired, type Source } from './source.ts';
 
 export interface Connection {
   source: Source;
@@ -9,6 +10,8 @@ export interface Connection {
   tools: RemoteTool[];
   /** Resolves when the first try has ended, either way. */
   tried: Promise<void>;
+  /** Runs a tool over the connection as it is now, which may be newer than the one that listed it. */
+  call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<string>;
   /** Tries again soon, if it has failed and its tools may be wanted. */
   nudge(): void;
   close(): Promise<void>;
@@ -26,12 +29,29 @@ export function keepConnected(source: Source, onChange: (connection: Connection)
   const tried = Promise.withResolvers<void>();
   let wake = (): void => {};
   let failedAt = 0;
+  const updates = new EventEmitter().setMaxListeners(0);
+
+  async function callOnce(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<string> {
+    const usable = connection.state === 'connected' && !closing.signal.aborted;
+    const tool = usable && connection.tools.find((candidate) => candidate.name === name);
+    if (!tool) throw new Error('It is no longer connected, and was not run.');
+    return tool.call(args, signal);
+  }
+
   const connection: Connection = {
     source,
     state: 'connecting',
     error: null,
     tools: [],
     tried: tried.promise,
+    call: (name, args, signal) =>
+      callOnce(name, args, signal).catch(async (error) => {
+        if (!(error instanceof SessionExpired)) throw error;
+        const renewed = once(updates, 'update', { signal });
+        wake();
+        await renewed;
+        return callOnce(name, args, signal);
+      }),
     nudge() {
       if (performance.now() - failedAt > NUDGE_AFTER_MS) wake();
     },
@@ -46,6 +66,7 @@ export function keepConnected(source: Source, onChange: (connection: Connection)
     Object.assign(connection, change);
     if (!closing.signal.aborted) onChange(connection);
     tried.resolve();
+    updates.emit('update');
   }
 
   /** Resolves when the connection has ended. */

@@ -45,7 +45,7 @@ export function createRegistry(log: Logger, onChange: () => void): Registry {
     const { source, tools, error } = connection;
     if (error && error !== reported.get(connection)) log.warn(`"${source.name}" is not connected. ${error}`);
     reported.set(connection, error);
-    entries.set(tools, entries.get(tools) ?? tools.map((tool) => toEntry(source, tool)));
+    entries.set(tools, entries.get(tools) ?? tools.map((tool) => toEntry(connection, tool)));
     rebuild();
   }
 

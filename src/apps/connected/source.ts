@@ -29,5 +29,8 @@ export interface Source extends Identity {
   connect(link: Link): Promise<() => Promise<void>>;
 }
 
+/** The server has forgotten the connection, and so did not run the call. */
+export class SessionExpired extends Error {}
+
 /** How long a connected tool may take. */
 export const CALL_TIMEOUT_MS = 60_000;

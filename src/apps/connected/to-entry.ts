@@ -1,8 +1,9 @@
 import { clipToTokens, estimateTokens } from '../../agent/fit-context.ts';
 import type { Tool } from '../../agent/tool.ts';
+import type { Connection } from './keep-connected.ts';
 import { offeredSchema } from './offered-schema.ts';
 import { type Privacy, privacyOf } from './privacy-of.ts';
-import { CALL_TIMEOUT_MS, type Identity, type RemoteTool } from './source.ts';
+import { CALL_TIMEOUT_MS, type RemoteTool } from './source.ts';
 import { spaced } from './spaced.ts';
 import { toolName } from './tool-name.ts';
 
@@ -22,7 +23,7 @@ export interface Entry {
 const MAX_DESCRIPTION_TOKENS = 300;
 const MAX_ERROR_TOKENS = 300;
 
-export function toEntry(source: Identity, remote: RemoteTool): Entry {
+export function toEntry({ source, call }: Connection, remote: RemoteTool): Entry {
   const privacy = privacyOf(source, remote);
   const app = spaced(source.name);
   const action = spaced(remote.name).replace(`${app} `, '');
@@ -42,7 +43,7 @@ export function toEntry(source: Identity, remote: RemoteTool): Entry {
       return args as Args;
     },
     intent: () => `use ${app} to ${action}`,
-    run: (args, { signal }) => remote.call(args, signal),
+    run: (args, { signal }) => call(remote.name, args, signal),
   };
   let tokens: number | undefined;
   return {

@@ -90,7 +90,7 @@ export function createCloudService(setup: CloudSetup): CloudService {
       try {
         const response = await send(path, signal, body);
         let length = 0;
-        if (/^text\/|json|xml|mpeg/.test(response.type)) await response.body.dump();
+        if (/^text\/|json|xml/.test(response.type)) await response.body.dump();
         else {
           for await (const chunk of response.body) {
             length += chunk.length;

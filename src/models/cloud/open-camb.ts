@@ -16,6 +16,7 @@ const LOCALES = `ar-sa as-in bn-in cs-cz de-de el-gr en-us es-es fi-fi fr-fr hi-
 
 export function openCamb({ voice, language, ...account }: CloudVoice): Synthesizer {
   const service = createCloudService({
+    silenceMs: 20_000,
     ...account,
     label: 'CAMB.ai',
     baseUrl: account.baseUrl || 'https://client.camb.ai/apis',
