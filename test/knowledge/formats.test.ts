@@ -73,6 +73,15 @@ describe('text and Markdown', () => {
     ]);
   });
 
+  test('joins a list to the words before it, but not a finished paragraph to the next', async () => {
+    const long = 'It is fine. '.repeat(30).trim();
+    expect(await read('text', `We post daily.\n\n${long}\n\n${long} Bring:\n\n- the box`)).toEqual([
+      'We post daily.',
+      long,
+      `${long} Bring:\n- the box`,
+    ]);
+  });
+
   test('takes each long line as a paragraph, even in a huge text with no blank line', async () => {
     const line = 'It is fine. '.repeat(50).trim();
     const passages = await read('text', `${line}\n`.repeat(25_000));

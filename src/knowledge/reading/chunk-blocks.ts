@@ -20,6 +20,14 @@ const clean = (text: string): string =>
     .normalize()
     .toWellFormed();
 
+/** A label, a question or the words before a list lead into what follows. A finished paragraph stands alone. */
+function belongsWith(before: string, text: string): boolean {
+  if (isQuestion(text)) return false;
+  if (before.endsWith(':') && /^([-*•]|1[.)]) /.test(text)) return true;
+  const leadsIn = !/[.!…。！।]["”»)*_]*$/.test(before.slice(-5));
+  return before.length + (leadsIn ? 0 : text.length) < ENOUGH_CHARACTERS;
+}
+
 /** Cuts a document into passages. None crosses a heading, and a table's row is one of its own. */
 export function* chunkBlocks(blocks: Block[]): Generator<Chunk> {
   let headings: { level: number; text: string; used: boolean }[] = [];
@@ -60,8 +68,7 @@ export function* chunkBlocks(blocks: Block[]): Generator<Chunk> {
       const label = splitText(first.split(' | ', 2).join(' | '), MAX_HEADING_CHARACTERS / 2)[0];
       for (const piece of [first, ...rest.map((more) => `${label} … ${more}`)]) yield* emit(piece);
     } else {
-      const isComplete = pending.length >= ENOUGH_CHARACTERS && !pending.endsWith(':');
-      if (isComplete || isQuestion(text)) yield* flush();
+      if (!belongsWith(pending, text)) yield* flush();
       pending = pending ? `${pending}\n${text}` : text;
     }
   }

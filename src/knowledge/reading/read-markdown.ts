@@ -6,7 +6,7 @@ import { splitText } from './split-text.ts';
 
 /** The lexer's patterns run out of stack on a much longer stretch without a blank line. */
 const MAX_STRETCH_CHARACTERS = 2_000_000;
-/** Text with lines this long is not wrapped, so each line is a paragraph. */
+/** A line this long has not been wrapped, so if it ends a sentence it ends a paragraph. */
 const UNWRAPPED_CHARACTERS = 300;
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)---[ \t]*(?:\n|$)/;
@@ -20,11 +20,12 @@ function blocksOf(token: Token): Block[] {
     return tableBlocks([header, ...token.rows.map(cellsOf)], header.some(Boolean) ? 1 : 0);
   }
   if (token.type === 'hr') return [];
-  const lines = token.raw.split('\n').map((line) => line.trimEnd());
-  const isUnwrapped = token.type !== 'code' && lines.some((line) => line.length > UNWRAPPED_CHARACTERS);
-  return (isUnwrapped ? lines : [lines.join('\n')]).flatMap((text) =>
-    text.trim() ? { kind: 'text', text: text.trim() } : [],
-  );
+  const paragraphs = [''];
+  for (const line of token.raw.split('\n').map((raw) => raw.trimEnd())) {
+    paragraphs[paragraphs.length - 1] += `${line}\n`;
+    if (line.length > UNWRAPPED_CHARACTERS && /[.!?…。"”»)]/.test(line.slice(-1))) paragraphs.push('');
+  }
+  return paragraphs.flatMap((text) => (text.trim() ? { kind: 'text', text: text.trim() } : []));
 }
 
 /**
