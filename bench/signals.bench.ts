@@ -91,7 +91,7 @@ console.log(
 );
 
 const deep = await newTrigger(false);
-const amounts = [CONNECTIONS, Math.floor(backlog / 2), Math.ceil(backlog / 2)];
+const amounts = [CONNECTIONS, ...Array<number>(4).fill(Math.floor(backlog / 4) - CONNECTIONS / 4)];
 await api('PATCH', bot, { daily_token_budget: 0 });
 console.log('\nA backlog of 1 KiB signals, held by the budget');
 for (const amount of amounts) {
@@ -103,7 +103,11 @@ for (const amount of amounts) {
 }
 await pause(deep);
 await api('PATCH', bot, { daily_token_budget: 1e12 });
-await sendSignals(storingNothing, 1024, { duration: 2 });
+
+// Both servers are warmed, Beckon's workers too.
+const warming = await newTrigger(true);
+for (const target of [warming, storingNothing]) await sendSignals(target, 1024, { duration: 2 });
+await pause(warming);
 
 for (const bytes of [1024, 262_144]) {
   const ceiling = await sendSignals(storingNothing, bytes, { duration });

@@ -9,6 +9,7 @@ import { approvalTools } from './runs/approval-tools.ts';
 import { createApprovals } from './runs/approvals.ts';
 import { createAwaitRun } from './runs/await-run.ts';
 import { createLedger } from './runs/ledger.ts';
+import { createPace } from './runs/pace.ts';
 import { pruneRuns } from './runs/prune-runs.ts';
 import { createRunLog } from './runs/run-log.ts';
 import { runRoutes } from './runs/run-routes.ts';
@@ -37,7 +38,8 @@ export function openTriggers(core: Core, { outbox }: { outbox: Outbox }): void {
   const { agent, listeners } = core;
   const ledger = createLedger(core, outbox);
   const triggers = createTriggers(core, ledger);
-  const intake = createIntake(core, ledger);
+  const pace = createPace();
+  const intake = createIntake(core, ledger, pace);
   const approvals = createApprovals(core, ledger);
   const awaitRun = createAwaitRun(core, ledger);
   const runLog = createRunLog(core, ledger);
@@ -45,7 +47,7 @@ export function openTriggers(core: Core, { outbox }: { outbox: Outbox }): void {
   const state = createBotState(core);
   const reminders = openReminders(core);
 
-  workOnRuns({ core, ledger, approvals, limitMs: runLimitMs(core.env) });
+  workOnRuns({ core, ledger, approvals, limitMs: runLimitMs(core.env) }, pace);
   workOnSchedules(core, ledger);
   pruneRuns(core);
 

@@ -97,6 +97,22 @@ test('pauses after five failures in a row, tells the owner, and keeps what was q
   await door.reach(sent[11], 'done');
 });
 
+test('drains its queue behind a retried caller once it is turned back on', async () => {
+  door.model.script = failing;
+  const trigger = await door.trigger({ response_mode: 'wait' });
+  const change = (fields) => door.call('PATCH', `/triggers/${trigger.id}`, fields);
+  const caller = await signal(trigger);
+  await change({ response_mode: 'acknowledge' });
+  const task = await signal(trigger);
+  await door.reach(task, 'failed');
+  await change({ enabled: false });
+  door.model.script = () => 'Done.';
+  for (const { runId } of [caller, task]) await door.call('POST', `/runs/${runId}/retry`);
+  await change({ enabled: true });
+  await door.reach(caller, 'done');
+  await door.reach(task, 'done');
+});
+
 test('holds runs behind a spent budget, and tells a caller at once', async () => {
   await door.call('PATCH', '', { daily_token_budget: 100 });
   const [first, second] = await sendAll(await door.trigger({ name: 'Costly' }), 'ab');

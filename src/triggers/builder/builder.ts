@@ -37,12 +37,10 @@ export function createBuilder(
 
   return {
     reply,
-    async send(botId, task, response) {
+    async send(botId, text, response) {
       const { id: bot_id } = await bots.get(botId);
       const id = newId('run');
-      await commit((trx) =>
-        parts.ledger.add(trx, { bot_id, trigger_id: bot_id, audience: 'owner', task }, [{ id, body: null }]),
-      );
+      await commit((trx) => parts.ledger.add(trx, { audience: 'owner', botId, text }, [{ id, body: null }]));
       return reply({ id, bot_id }, response);
     },
   };

@@ -12,8 +12,8 @@ import { inWords } from '../schedules/local-time.ts';
 import type { Triggers } from '../triggers.ts';
 import { describeGrants, grantChoices, withoutFreeTools } from './describe-grants.ts';
 
-const TOPIC =
-  /trigger|signal|hook|schedul|automat|\bwake\b|\bruns?\b|\bpaus|\bevery (\w+day|day|morning|evening|hour|week)/i;
+const TOPIC = /trigger|signal|webhook|schedul|automat|\bruns\b|run log|\b(last|latest|failed) run\b/i;
+const CREATING = /trigger|signal|webhook|automat|\bevery (\w*day|morning|evening|night|hour|week|month)/i;
 const RUNS_SHOWN = 10;
 
 const { name, task, response_mode, tools } = triggerFields.shape;
@@ -162,10 +162,12 @@ export function triggerTools({ agent, settings }: Core, triggers: Triggers, log:
       const unlisted = !concerns(occasion, TOPIC);
       return [create, ...[list, update, remove, readRuns].map((tool) => ({ ...tool, unlisted }))];
     },
-    async notes(occasion) {
-      if (occasion.scope.audience !== 'owner' || !concerns(occasion, TOPIC)) return [];
-      const text = readPrompt('triggers/grants', grantChoices(await agent.catalogue(occasion.scope.bot)));
-      return [isBuilder(occasion.scope) ? { access: 'manage', text } : { access: 'manage', text, perTurn: true }];
+    async notes({ scope, messages }) {
+      const asked = messages.filter(({ role }) => role === 'user').slice(-2);
+      const wanted = isBuilder(scope) || (scope.audience === 'owner' && asked.some(({ text }) => CREATING.test(text)));
+      if (!wanted) return [];
+      const text = readPrompt('triggers/grants', grantChoices(await agent.catalogue(scope.bot)));
+      return [isBuilder(scope) ? { access: 'manage', text } : { access: 'manage', text, perTurn: true }];
     },
   };
 }

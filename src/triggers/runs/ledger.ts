@@ -8,7 +8,11 @@ import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, type StoredTrigger, setTrigger } from '../stored-trigger.ts';
 import { firstBytes, HEAD, OPEN_STAGES, type RunHead, type StoredRun, statusOf } from './stored-run.ts';
 
-export type NewRun = Pick<StoredRun, 'id' | 'body'> & { dedupe_key?: string | null };
+export type NewRun = Pick<StoredRun, 'id' | 'body'> & { dedupe_key?: string };
+
+/** Where new runs come from: a trigger as read in this transaction, or the owner's message to a bot's builder. */
+export type Source =
+  { audience: 'task' | 'caller'; trigger: StoredTrigger } | { audience: 'owner'; botId: string; text: string };
 
 export type Ending =
   | { stage: 'done'; answer: string }
@@ -21,7 +25,7 @@ export type Ending =
  * and what the counters say. A run that is passed in must have been read in that transaction.
  */
 export interface Ledger {
-  add(trx: Database, of: Pick<StoredRun, 'bot_id' | 'trigger_id' | 'audience' | 'task'>, runs: NewRun[]): Promise<void>;
+  add(trx: Database, source: Source, runs: NewRun[]): Promise<void>;
   move(trx: Database, run: RunHead, stage: Stage, values?: Partial<StoredRun>): Promise<void>;
   /** Lets others pass a run that waits for the owner. */
   stepAside(trx: Database, run: RunHead): Promise<void>;
@@ -133,7 +137,7 @@ export function createLedger(
       if (digest && waiting.includes(digest)) await move(trx, run, 'behind', { digest });
       else {
         await move(trx, run, 'ready');
-        if (--room === 0) return;
+        if (run.audience === 'task' && --room === 0) return;
       }
     }
     if (next.length && (await queued.limit(1).executeTakeFirst())) await queue.enqueue(trx, 'triggers', id);
@@ -162,19 +166,24 @@ export function createLedger(
   return {
     move,
     advance,
-    async add(trx, { bot_id, trigger_id, audience, task }, runs) {
+    async add(trx, source, runs) {
+      const { audience } = source;
+      const [bot_id, trigger_id, task] =
+        'trigger' in source
+          ? [source.trigger.bot_id, source.trigger.id, source.trigger.fields.task]
+          : [source.botId, source.botId, source.text];
       const created_at = new Date().toISOString();
       const stage: Stage = audience === 'task' ? 'queued' : 'ready';
-      const start_by = audience === 'task' ? null : Date.now() + START_WITHIN_MS;
+      const start_by = audience === 'task' ? undefined : Date.now() + START_WITHIN_MS;
       const taskBytes = Buffer.byteLength(task);
-      const rows = runs.map(({ id, body, dedupe_key = null }) => {
+      const rows = runs.map(({ id, body, dedupe_key }) => {
         const bytes = taskBytes + (body?.length ?? 0);
         return { id, created_at, bot_id, trigger_id, audience, stage, bytes, dedupe_key, start_by, task, body };
       });
       await trx.insertInto('runs').values(rows).execute();
       const total = rows.reduce((sum, { bytes }) => sum + bytes, 0);
       await countQueued(trx, trigger_id, rows.length, total);
-      if (audience === 'task') return advance(trx, trigger_id);
+      if (source.audience === 'task') return admit(trx, source.trigger);
       for (const { id } of runs) await queue.enqueue(trx, queueOf({ audience }), id);
     },
     async stepAside(trx, run) {

@@ -4,6 +4,7 @@ import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, setTrigger } from '../stored-trigger.ts';
 import { briefOf } from './brief-of.ts';
 import { queueOf } from './ledger.ts';
+import type { Pace } from './pace.ts';
 import { performRun, type RunParts } from './perform-run.ts';
 import { findHead, findRun } from './stored-run.ts';
 
@@ -15,7 +16,7 @@ export const NOT_STARTED = 'The run could not start within 60 seconds.';
 const BUDGET_SPENT = "The bot's daily token budget is spent.";
 
 /** Starts, resumes and holds the runs that have a job. */
-export function workOnRuns(parts: RunParts): void {
+export function workOnRuns(parts: RunParts, pace: Pace): void {
   const { core, ledger, approvals } = parts;
   const { db, queue, bus } = core;
 
@@ -47,6 +48,7 @@ export function workOnRuns(parts: RunParts): void {
     if (run?.stage !== 'ready' && run?.stage !== 'running') return;
     const bot = await core.bots.get(run.bot_id);
     if (run.stage === 'ready') {
+      if (run.audience === 'task') await pace.turn(job.signal);
       const spent = run.audience !== 'owner' && (await core.budgets.isSpent(bot, 'triggers'));
       const outcome = await job.commit((trx) => start(trx, run.id, spent));
       bus.publish('runs', run.id);

@@ -12,7 +12,7 @@ export function workOnSchedules({ queue, bus }: Core, ledger: Ledger): void {
     const trigger = await findTrigger(trx, id);
     if (!trigger?.fields.enabled || !trigger.fields.schedule || trigger.next_run_at === null) return;
     if (trigger.next_run_at > Date.now()) return trigger.next_run_at;
-    const { task, schedule } = trigger.fields;
+    const { schedule } = trigger.fields;
     const last = trigger.scheduled_run_id ? await findHead(trx, trigger.scheduled_run_id) : undefined;
     const busy = last?.finished_at === null;
     // A single time has no next one to fall back on, so it waits for its turn.
@@ -20,7 +20,7 @@ export function workOnSchedules({ queue, bus }: Core, ledger: Ledger): void {
     const next = nextTime(schedule, Date.now());
     const run = { id: newId('run'), body: null };
     await setTrigger(trx, id, { next_run_at: next ?? null, ...(!busy && { scheduled_run_id: run.id }) });
-    if (!busy) await ledger.add(trx, { bot_id: trigger.bot_id, trigger_id: id, audience: 'task', task }, [run]);
+    if (!busy) await ledger.add(trx, { audience: 'task', trigger }, [run]);
     return next;
   }
 

@@ -3,6 +3,7 @@ import { newId } from '../../db/new-id.ts';
 import type { Database } from '../../db/schema.ts';
 import { HttpError } from '../../server/http-error.ts';
 import type { Ledger, NewRun } from '../runs/ledger.ts';
+import type { Pace } from '../runs/pace.ts';
 import { findTrigger, noSuchTrigger } from '../stored-trigger.ts';
 
 export interface Signal {
@@ -28,6 +29,7 @@ const MAX_QUEUED_BYTES = 2 ** 31;
 /** One commit blocks the main thread, so a larger crowd is stored in turns. */
 const BATCH_SIGNALS = 256;
 const BATCH_BYTES = 2 ** 20;
+const CROWD_SIGNALS = 16;
 
 async function runsOfEvents(trx: Database, triggerId: string, keys: string[]): Promise<Map<string | null, string>> {
   if (!keys.length) return new Map();
@@ -41,7 +43,7 @@ async function runsOfEvents(trx: Database, triggerId: string, keys: string[]): P
 }
 
 /** Signals that arrive together share one look at their trigger, one insert and one fsync. */
-export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledger: Ledger): Intake {
+export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledger: Ledger, pace: Pace): Intake {
   const pending: Pending[] = [];
   let storing = false;
 
@@ -51,16 +53,17 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
       const off = new HttpError(409, 'This trigger is turned off. Its owner can turn it on in the dashboard.');
       return new Array(signals.length).fill(trigger ? off : noSuchTrigger());
     }
-    const { task, response_mode } = trigger.fields;
-    const waits = response_mode === 'wait';
+    const waits = trigger.fields.response_mode === 'wait';
     const audience = waits ? 'caller' : 'task';
     // The audience is part of the key, so that a repeat never hands a caller the answer of a private run.
-    const keys = signals.map(({ eventId }) => (eventId ? `${audience} ${eventId}` : null));
+    const keys = signals.map(({ eventId }) => (eventId ? `${audience} ${eventId}` : undefined));
     const known = await runsOfEvents(
       trx,
       triggerId,
-      keys.filter((key) => key !== null),
+      keys.filter((key) => key !== undefined),
     );
+    // One random stem for all: cheaper to make, and neighbours in the index.
+    const stem = newId('run');
     const runs: NewRun[] = [];
     let bytes = trigger.queued_bytes;
     const outcomes = signals.map(({ body }, index) => {
@@ -70,13 +73,13 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
       if (trigger.queued_runs + runs.length >= MAX_QUEUED_RUNS || bytes >= MAX_QUEUED_BYTES) {
         return new HttpError(429, 'This trigger has too many runs queued. Send the signal again later.');
       }
-      const id = newId('run');
+      const id = stem + index.toString(16).padStart(2, '0');
       runs.push({ id, body, dedupe_key });
       bytes += body.length;
       if (dedupe_key) known.set(dedupe_key, id);
       return { runId: id, waits };
     });
-    if (runs.length) await ledger.add(trx, { bot_id: trigger.bot_id, trigger_id: triggerId, audience, task }, runs);
+    if (runs.length) await ledger.add(trx, { audience, trigger }, runs);
     return outcomes;
   }
 
@@ -107,6 +110,7 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
         if (outcome instanceof Error) reject(outcome);
         else resolve(outcome);
       }
+      if (outcomes.size >= CROWD_SIGNALS || pending.length) pace.crowded();
       bus.publish('runs');
     } catch (error) {
       for (const { reject } of batch ?? takeBatch()) reject(error);

@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Senders give up sooner than runs do, so while signals crowd in, the intake gets most of the thread. */
+export interface Pace {
+  /** Says that a crowd of signals has just been stored. */
+  crowded(): void;
+  /** Resolves when a queued run may start: at once, or in a crowd twenty times a second. */
+  turn(signal: AbortSignal): Promise<void>;
+}
+
+const CROWD_MS = 100;
+const GAP_MS = 50;
+
+export function createPace(): Pace {
+  let calmAt = 0;
+  let nextAt = 0;
+  return {
+    crowded() {
+      calmAt = performance.now() + CROWD_MS;
+    },
+    async turn(signal) {
+      const waitMs = (): number => Math.min(calmAt, nextAt) - performance.now();
+      while (waitMs() > 0) await sleep(waitMs(), undefined, { signal });
+      nextAt = performance.now() + GAP_MS;
+    },
+  };
+}
