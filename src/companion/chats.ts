@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import type { Message, ToolCall } from '../agent/language-model.ts';
 import { eraseDeleted } from '../db/erase-deleted.ts';
 import type { Database, Tables } from '../db/schema.ts';
@@ -48,6 +49,7 @@ export interface Chats {
 /** A model gets the last 200 to 300 messages. The window moves in steps, so that its start stays cacheable. */
 const HISTORY_MESSAGES = 200;
 const HISTORY_STEP = 100;
+const DELETE_STEP = 20;
 
 export function createChats(db: Database): Chats {
   const events = new EventEmitter<ChatEvents>();
@@ -96,6 +98,9 @@ export function createChats(db: Database): Chats {
     },
     async delete(id) {
       events.emit('deleting', id);
+      // Erasing a message from the search index takes about a millisecond, so a long chat goes a little at a time.
+      const some = db.deleteFrom('messages').where('id', 'in', messagesOf(id).select('id').limit(DELETE_STEP));
+      while ((await some.executeTakeFirst()).numDeletedRows > 0) await setImmediate();
       await db.deleteFrom('sessions').where('id', '=', id).execute();
       await eraseDeleted(db);
       events.emit('deleted', id);

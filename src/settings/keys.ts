@@ -14,6 +14,7 @@ export const PREFERENCES = {
   PERSONALITY: ['caring', 'tsundere', 'genki', 'kuudere', 'yandere', 'dandere', 'professional'] as string[],
   HITL_MODE: ['external', 'always', 'never'],
   LISTEN_MODE: ['open', 'wake', 'push'],
+  MCP_MEMORY: ['off', 'on'],
 } as const;
 
 export interface FreeText {

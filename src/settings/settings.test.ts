@@ -76,8 +76,12 @@ test('a key stays with its host', () => {
 
 test('Ollama with a key and no address means its cloud', () => {
   const settings = openSettings(scratchFolder(), {});
-  settings.update({ text_settings: settings.view().text_settings, credentials: { OLLAMA_API_KEY: 'k' } });
+  settings.update({ credentials: { OLLAMA_API_KEY: 'k' } });
   expect(settings.get('OLLAMA_BASE_URL')).toBe('https://ollama.com');
+
+  const local = openSettings(scratchFolder(), {});
+  local.update({ text_settings: { OLLAMA_BASE_URL: 'http://127.0.0.1:11434' }, credentials: { OLLAMA_API_KEY: 'k' } });
+  expect(local.get('OLLAMA_BASE_URL')).toBe('http://127.0.0.1:11434');
 });
 
 test('follows edits to the file, and outlives a bad one', async () => {

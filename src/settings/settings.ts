@@ -110,7 +110,8 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
         if (!value && group === PREFERENCES)
           throw new SetupError(`${key} must be one of: ${allowed[key]?.join(', ')}.`);
         if (!value && group === CREDENTIALS && raw !== null) continue;
-        if (value === get(key) && (locked[key] || group === TEXT_SETTINGS)) continue;
+        // A default that is only sent back stays a default, but an address that is named stays put.
+        if (value === get(key) && (locked[key] || (group === TEXT_SETTINGS && !(key in KEY_OF_ADDRESS)))) continue;
         if (locked[key]) throw new SetupError(`${key} is fixed by BECKON_${key} in the environment. Change it there.`);
         edits[key] = value;
       }
