@@ -1,7 +1,10 @@
 import { ArrowUpRight, Menu, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { MOST_COUNTED } from '../../../src/protocol/dashboard.ts';
 import { IconButton } from '../../orb/parts/icon-button.tsx';
+import { Badge } from '../kit/badge.tsx';
 import { sections } from './sections.ts';
+import { useWaiting } from './use-waiting.ts';
 
 /** A side bar, or on a phone a top bar whose menu stays open until the page changes. */
 export function Navigation({ path, has }: { path: string; has(path: string): boolean }): ReactNode {
@@ -9,6 +12,12 @@ export function Navigation({ path, has }: { path: string; has(path: string): boo
   const open = openAt === path;
   const close = (): void => setOpenAt(undefined);
   const current = `/${path.split('/')[1]}`;
+  const { approvals, visitors, notifications } = useWaiting().data ?? {};
+  const counts: Record<string, number | undefined> = {
+    '/approvals': approvals,
+    '/inbox': visitors,
+    '/notifications': notifications,
+  };
   return (
     <header className="side" data-open={open}>
       <div className="brand">
@@ -30,12 +39,18 @@ export function Navigation({ path, has }: { path: string; has(path: string): boo
                 <a key={to} href={`#${to}`} aria-current={to === current ? 'page' : undefined} onClick={close}>
                   <Icon />
                   {name}
+                  {!!counts[to] && (
+                    <Badge tone={to === '/notifications' ? 'accent' : 'warn'}>
+                      {counts[to] < MOST_COUNTED ? counts[to] : `${MOST_COUNTED - 1}+`}
+                      <span className="unseen"> waiting</span>
+                    </Badge>
+                  )}
                 </a>
               ))}
           </div>
         ))}
         <div className="side-foot">
-          <a href="/" target="beckon-orb">
+          <a href="/">
             <span className="marble" />
             Talk to Beckon
           </a>
