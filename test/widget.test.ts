@@ -229,6 +229,21 @@ describe.skipIf(!chromiumPath)('in a browser, on another origin', () => {
     await closed.sees('This chat is not available');
   });
 
+  test('with storage blocked, the chat lasts as long as the page', async () => {
+    const site = await siteForTest(shop);
+    const profile = await browserForTest();
+    await profile.addInitScript(() => {
+      for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, { value: null });
+    });
+    const visitor = await site.visit(profile);
+    await visitor.open();
+    await visitor.say('poles');
+    await visitor.sees('About poles');
+    await visitor.say('pegs');
+    await expect.poll(visitor.bubbles).toEqual(['poles', 'About poles', 'pegs', 'About pegs']);
+    expect(await site.sessions()).toHaveLength(1);
+  });
+
   test('markup from a visitor, the model, a document or an operator is inert in the widget and the inbox', async () => {
     const site = await siteForTest(shop);
     const picture = `${site.origin}/pixel.png`;

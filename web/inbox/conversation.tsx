@@ -26,7 +26,7 @@ function standingOf({ status, assignee, reason }: SessionSummary, me: string): s
 
 function factsOf({ visitor, email, bot_name }: SessionSummary): string {
   const standing = visitor?.verified ? 'Verified by the site' : 'Not verified';
-  const facts = [visitor && standing, visitor?.email, visitor?.id && `ID ${visitor.id}`];
+  const facts = [visitor && standing, visitor?.email, visitor?.id && `ID\u00a0${visitor.id}`];
   return [...facts, email && `Missed replies go to ${email}`, bot_name].filter(Boolean).join(' · ');
 }
 
@@ -47,6 +47,11 @@ export function Conversation({ desk, state, session, canDelete, onClose }: Props
     return () => removeEventListener('focus', markIfSeen);
   }, [desk, unread, messages.length, anothers]);
 
+  // On a phone, the row that had the focus has just been hidden.
+  useEffect(() => {
+    if (!(document.activeElement as HTMLElement).offsetParent) root.current?.focus();
+  }, []);
+
   async function takeOver(force: boolean): Promise<void> {
     setAsking(undefined);
     if (await desk.takeOver(force)) root.current?.querySelector('textarea')?.focus();
@@ -63,7 +68,7 @@ export function Conversation({ desk, state, session, canDelete, onClose }: Props
   }[asking ?? 'none'];
 
   return (
-    <section ref={root} className="inbox-conversation card" aria-label="Conversation">
+    <section ref={root} className="inbox-conversation card" aria-label="Conversation" tabIndex={-1}>
       <header>
         <IconButton icon={ArrowLeft} label="Back to the list" className="back" onClick={onClose} />
         <h2>
@@ -75,7 +80,8 @@ export function Conversation({ desk, state, session, canDelete, onClose }: Props
       <MessageLog sid={sid} visitor={nameOf(session)} messages={messages} replies={desk.replies} />
       <footer>
         <Problem>{state.problem}</Problem>
-        <div className="inbox-actions">
+        {/* The second click of a double would land on whichever button has taken the first one's place. */}
+        <div className="inbox-actions" onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}>
           <p role="status">{question ? question.text : standingOf(session, state.me)}</p>
           {question && (
             <>

@@ -11,6 +11,8 @@ export const REASONS: Record<HandoverReason, string> = {
 export const nameOf = ({ visitor, email, session_id }: SessionSummary): string =>
   visitor?.name || visitor?.email || email || `Visitor ${session_id.slice(0, 4).toUpperCase()}`;
 
+export const previewOf = ({ preview }: SessionSummary): string => preview.replaceAll('**', '') || 'No messages yet';
+
 /** Such as "now", "5 min" or "3 d". */
 export function ageOf(at: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(at)) / 60_000);

@@ -1,8 +1,10 @@
 import { FileText } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { ChatMessage } from '../../src/protocol/support.ts';
+import { createTimeFormat } from '../shared/create-time-format.ts';
 import { isWebAddress, splitText } from '../shared/split-text.ts';
-import { timeOf } from '../shared/time-of.ts';
+
+const timeOf = createTimeFormat();
 
 function Link({ href, children }: { href: string; children: string }): ReactNode {
   return (

@@ -2,7 +2,7 @@ import { memo, type ReactNode, useEffect, useState } from 'react';
 import type { SessionStatus, SessionSummary } from '../../src/protocol/support.ts';
 import { needsAttention } from './attention.ts';
 import type { Desk, DeskState } from './create-desk.ts';
-import { ageOf, REASONS } from './describe.ts';
+import { ageOf, previewOf, REASONS } from './describe.ts';
 import { VisitorName } from './visitor-name.tsx';
 
 type Select = (sid: string) => void;
@@ -31,7 +31,7 @@ function groupsOf(sessions: SessionSummary[], status: SessionStatus, me: string)
 
 const Row = memo(function Row(props: { session: SessionSummary; age: string; current: boolean; onSelect: Select }) {
   const { session, age, current, onSelect } = props;
-  const { status, reason, assignee, waiting_since, preview, bot_name } = session;
+  const { status, reason, assignee, waiting_since, bot_name } = session;
   const unread = status === 'escalated' ? session.unread : 0;
   const note = status === 'escalated' && (assignee ?? (reason && REASONS[reason]));
   return (
@@ -40,7 +40,7 @@ const Row = memo(function Row(props: { session: SessionSummary; age: string; cur
         <VisitorName session={session} />
         <span className={waiting_since ? 'age waiting' : 'age'}>{age}</span>
         <span className={unread ? 'preview unread' : 'preview'} dir="auto">
-          {preview || 'No messages yet'}
+          {previewOf(session)}
         </span>
         {unread > 0 && (
           <span className="inbox-count">

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { SessionSummary } from '../../src/protocol/support.ts';
 import { remembered } from '../orb/state/remembered.ts';
-import { nameOf } from './describe.ts';
+import { nameOf, previewOf } from './describe.ts';
 
 export interface DesktopAlerts {
   on: boolean;
@@ -16,7 +16,7 @@ const areOn = (): boolean => window.Notification?.permission === 'granted' && !m
 function show(session: SessionSummary, onClick: () => void): void {
   if (!areOn()) return;
   const title = `${nameOf(session)} ${session.assignee ? 'wrote' : 'is waiting'}`;
-  const options = { body: session.preview, tag: session.session_id, renotify: true };
+  const options = { body: previewOf(session), tag: session.session_id, renotify: true };
   try {
     const notification = new Notification(title, options);
     notification.onclick = (): void => {

@@ -8,7 +8,7 @@ export interface Stream<Event> {
   url(): string;
   key?: string;
   onEvent(event: Event): void;
-  /** The stream broke or was refused. It is opened again unless this stops it. */
+  /** The stream could not be opened. It is tried again unless this stops it; one that merely ends is not reported. */
   onDown(error: ApiError): void;
 }
 
@@ -43,9 +43,9 @@ export function followStream<Event>({ url, key, onEvent, onDown }: Stream<Event>
     connection = own;
     const fault = await read(own).catch((error: unknown) => error);
     if (own !== connection) return;
-    const error = fault instanceof ApiError ? fault : new ApiError('The connection to Beckon was lost.');
-    after(error.retryAfterMs || retryDelay(failures++), connect);
-    onDown(error);
+    const error = fault instanceof ApiError ? fault : undefined;
+    after(error?.retryAfterMs || retryDelay(failures++), connect);
+    if (error) onDown(error);
   }
 
   const listening = new AbortController();

@@ -95,7 +95,11 @@ export function createChat({ server, bot, identity }: Options, saved: Saved<Shar
 
   function listen(own: CreatedSession): () => void {
     return followStream<VisitorEvent>({
-      url: () => urlOf(own, `events?after=${state.messages.length}`),
+      url() {
+        // A new stream sends the draft again, if it still holds.
+        state.draft = '';
+        return urlOf(own, `events?after=${state.messages.length}`);
+      },
       key: own.token,
       onEvent(event) {
         if (event.type === 'token') update({ draft: state.draft + event.text });
@@ -105,7 +109,7 @@ export function createChat({ server, bot, identity }: Options, saved: Saved<Shar
       },
       onDown(error) {
         if (isGone(error)) lose(own);
-        else update({ trouble: 'offline', draft: '' });
+        else update({ trouble: 'offline' });
       },
     });
   }

@@ -1,6 +1,6 @@
 import type { ChatMessage, Source } from '../../src/protocol/support.ts';
+import { createTimeFormat } from '../shared/create-time-format.ts';
 import { isWebAddress, splitText } from '../shared/split-text.ts';
-import { timeOf } from '../shared/time-of.ts';
 import type { Chat } from './create-chat.ts';
 import { type Child, element } from './element.ts';
 import { icon } from './icon.ts';
@@ -47,6 +47,7 @@ export function createTranscript(chat: Chat, words: Words, greeting = words.intr
   // New messages are announced elsewhere, whole: a live log would read out the history and every token.
   const attributes = { class: 'log', role: 'log', 'aria-live': 'off', 'aria-label': words.transcript, tabindex: '0' };
   const root = element('div', attributes, welcome, stored, passing);
+  const timeOf = createTimeFormat(navigator.languages.find((tag) => tag.startsWith(words.lang)) ?? words.lang);
   let shown: ChatMessage[] = [];
   let shownPassing = '';
   let unsentCount = 0;
@@ -73,7 +74,7 @@ export function createTranscript(chat: Chat, words: Words, greeting = words.intr
         { class: plain ? 'unseen' : 'who' },
         speakerOf(message, words),
         ' ',
-        element('time', {}, timeOf(at, words.lang)),
+        element('time', {}, timeOf(at)),
       ),
       bubble(text, role === 'bot'),
       sources.length > 0 &&
