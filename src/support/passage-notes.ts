@@ -18,6 +18,8 @@ const SHARE_OF_CONTEXT = 1 / 5;
 const MAX_QUERY_CHARACTERS = 1000;
 /** A question this short may lean on the one before, as "And to Lviv?" does. */
 const FOLLOW_UP = /^.{0,60}\?\s*$/su;
+/** Told that nothing matches a greeting or a thank-you, a small model says that it does not know. */
+const SMALL_TALK = /^[^?？]{0,20}$/u;
 
 export function createPassageNotes(knowledge: Knowledge): PassageNotes {
   const shown = new WeakMap<Scope, Passage[]>();
@@ -44,6 +46,7 @@ export function createPassageNotes(knowledge: Knowledge): PassageNotes {
         room -= estimateTokens(text);
       }
       shown.set(occasion.scope, passages);
+      if (!passages.length && SMALL_TALK.test(occasion.messages.at(-1)?.text ?? '')) return [];
       const text = passages.length
         ? readPrompt('support/passages', { passages: passages.map((passage) => passage.text).join('\n\n') })
         : readPrompt('support/no-passages');

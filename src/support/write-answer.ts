@@ -35,7 +35,7 @@ const STUCK_AT_MISSES = 3;
 
 const escalate = defineTool({
   name: 'escalate_to_human',
-  description: 'Hands this chat over to a real person. Call it when the visitor asks for one, or you cannot help.',
+  description: 'Fetch a human operator. Call it when the visitor asks for a person, or you cannot help.',
   access: 'hand_over',
   input: z.object({}),
   run: () => 'A person will take over.',
@@ -97,14 +97,19 @@ export function createWriteAnswer({ agent, budgets, commit, log }: Core, knowled
   }
 
   async function answer(question: Question, signal: AbortSignal): Promise<TrialAnswer> {
-    const { bot, sessionId, visitor } = question;
+    const { bot, history, sessionId, visitor } = question;
     const scope: Scope = { audience: 'visitor', bot, granted: bot.visitor_tools, sessionId, visitor };
     const { text, calls } = await run(question, scope, signal);
     // A model that cannot call tools may write the call out instead.
     if (!text.trim() || text.includes(escalate.name)) return handingOver('stuck');
+    const shown = passages.sourcesOf(scope);
+    // A small model that cannot read the language of the passages gives the question back.
+    if (shown.length && text.trim().endsWith('?') && text.trim() === history.at(-1)?.text.trim()) {
+      return handingOver('stuck');
+    }
     const missed = admitsNotKnowing(text);
     const stuck = calls || promisesPerson(text) || (missed && question.misses + 1 >= STUCK_AT_MISSES);
-    const sources = missed || calls ? [] : passages.sourcesOf(scope);
+    const sources = missed || calls ? [] : shown;
     return { answer: text.trim(), sources, handover: stuck ? 'stuck' : null, error: null };
   }
 
