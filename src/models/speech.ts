@@ -28,6 +28,8 @@ export interface Transcriber extends Engine {
 
 export interface Synthesizer extends Engine {
   readonly sampleRate: number;
+  /** Its first sound comes about as soon for a whole clause as for a few words. */
+  readonly streams?: boolean;
   /** False when the text is in a script that this voice would garble. */
   canSpeak(text: string): boolean;
   /** Speaks one cleaned phrase as mono PCM16, with no silence before or after it. */

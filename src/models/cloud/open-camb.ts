@@ -26,6 +26,7 @@ export function openCamb({ voice, language, ...account }: CloudVoice): Synthesiz
 
   return {
     sampleRate: SAMPLE_RATE,
+    streams: true,
     canSpeak: (text) => locale !== 'en-us' || canSpeak(text),
     async *speak(text, signal) {
       if (!locale) throw new ServiceError('generic', `CAMB.ai does not speak "${language}", so choose another voice.`);

@@ -37,6 +37,7 @@ export function openElevenLabs({ voice, language, ...account }: CloudVoice): Syn
 
   return {
     sampleRate: SAMPLE_RATE,
+    streams: true,
     canSpeak: () => true,
     async *speak(text, signal) {
       voiceId ||= await firstVoice(signal);

@@ -16,5 +16,6 @@ export async function openPiper({ store, log, voice }: VoiceSetup): Promise<Synt
   const config: PiperOptions['config'] = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
   const options = { runtime, phonemizer, folder, config, threads: Math.min(2, availableParallelism()) };
   const entry = new URL('./piper-process', import.meta.url);
-  return startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.audio.sample_rate);
+  const piper = await startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.audio.sample_rate);
+  return { ...piper, streams: true };
 }

@@ -6,6 +6,8 @@ export const MAX_PHRASE_LENGTH = 280;
 const MIN_WORDS = 3;
 /** Each further word of the first phrase delays the first sound. */
 const OPENING_WORDS = 5;
+/** A clause this short that is already written is said whole, by a voice that loses no time over it. */
+const WHOLE_CLAUSE_WORDS = 14;
 
 const LINKS = `a an the and but or so because if when while that which who where how what to of in on at for with from by
   about into over after before as than is are was were will would can could should has have had`;
@@ -30,11 +32,16 @@ export interface Pressure {
   room: number | 'opening';
   /** `paused`: the model has gone quiet. `ended`: no more text will come, or none for a while. */
   input: 'flowing' | 'paused' | 'ended';
+  streams?: boolean;
 }
 
 /** How many of the waiting pieces to speak now; 0 to wait for more. */
-export function choosePhrase(pieces: readonly Piece[], { room, input }: Pressure): number {
+export function choosePhrase(pieces: readonly Piece[], { room, input, streams }: Pressure): number {
   const opening = room === 'opening';
+  const clause = pieces
+    .slice(0, WHOLE_CLAUSE_WORDS)
+    .findIndex(({ after, said }) => after >= Break.clause && hasWords(said));
+  if (opening && streams && clause >= 0) return clause + 1;
   let best = { count: 0, quality: 0 };
   let words = 0;
   let length = 0;

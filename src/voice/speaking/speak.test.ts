@@ -7,13 +7,14 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 afterEach(() => vi.useRealTimers());
 
 /** Speaks with a voice of one sample a millisecond. A number among the tokens is a wait. */
-async function hear(tokens, { costMs = undefined, signal = new AbortController().signal } = {}) {
+async function hear(tokens, { costMs = undefined, streams = false, signal = new AbortController().signal } = {}) {
   const heard = { said: [], saidAt: [], events: [], slices: [], gapMs: 0 };
   const startedAt = performance.now();
   let playsUntil = 0;
   const synthesizer = {
     sampleRate: 1000,
     canSpeak,
+    streams,
     async *speak(text) {
       heard.said.push(text);
       heard.saidAt.push(performance.now() - startedAt);
@@ -140,4 +141,11 @@ test('marks sentences in another script, but not a quoted word', async () => {
 test('fails with its text, and stops when aborted', async () => {
   await expect(hear(['Hi ', new Error('quota')])).rejects.toThrow('quota');
   await expect(hear(['Hi ', 500], { signal: AbortSignal.timeout(5) })).rejects.toThrow(/abort/);
+});
+
+test('a voice that streams says a first clause whole when it is already written', async () => {
+  const clause = 'I would like to book a table for two,';
+  const firstOf = async (streams) => (await hear([`${clause} if that is possible.`], { streams })).slices[0];
+  expect(await firstOf(true)).toBe(clause);
+  expect((await firstOf(false)).length).toBeLessThan(clause.length);
 });

@@ -56,7 +56,7 @@ export async function* speak(
 
   function nextPhrase(): Piece[] {
     const { pieces, input } = reply.waiting();
-    const count = choosePhrase(pieces, { room: room(), input });
+    const count = choosePhrase(pieces, { room: room(), input, streams: synthesizer.streams });
     if (!count || synthesizer.canSpeak(saidBy(pieces.slice(0, count)))) return reply.take(count);
     // A few foreign words may be a quotation: only the whole sentence can tell.
     return reply.take(choosePhrase(pieces, { room: MAX_PHRASE_LENGTH, input }));
