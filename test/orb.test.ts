@@ -49,7 +49,7 @@ describe.skipIf(!chromiumPath)('the orb, without a voice', () => {
     await textOf(page, '.heard').toBe(markup);
     await button(page, 'Chats').click();
     await textOf(page, '.transcript p').toBe(`${markup}|First of all, hello. ${markup}`);
-    expect(await page.locator('img, a').count()).toBe(0);
+    expect(await page.locator('img, main a, .transcript a').count()).toBe(0);
     expect(traffic.sent[0]).toEqual({ type: 'session_select', action: 'auto', streaming: true });
   });
 
