@@ -32,10 +32,9 @@ export const ACCESS: Record<Access, Row> = {
   outward: { owner: 'by_mode', task: 'granted_or_ask', caller: 'granted', visitor: 'granted', acts: true },
   /** Every other connected tool. */
   outward_private: { owner: 'by_mode', task: 'granted_or_ask', caller: 'no', visitor: 'no', acts: true },
-  /** Changing triggers and answering visitors. */
-  manage: { owner: 'by_mode', task: 'no', caller: 'no', visitor: 'no', guarded: true, acts: true },
-  /** Setting a reminder. */
-  remind: { owner: 'yes', task: 'no', caller: 'no', visitor: 'no', guarded: true, acts: true },
+  /** Changing triggers and reminders. */
+  manage: { owner: 'yes', task: 'no', caller: 'no', visitor: 'no', guarded: true, acts: true },
+  answer_visitor: { owner: 'by_mode', task: 'no', caller: 'no', visitor: 'no', guarded: true, acts: true },
   hand_over: { owner: 'no', task: 'no', caller: 'no', visitor: 'yes' },
 };
 
@@ -48,7 +47,7 @@ export type Access =
   | 'outward'
   | 'outward_private'
   | 'manage'
-  | 'remind'
+  | 'answer_visitor'
   | 'hand_over';
 
 /** On whose behalf a run works. */

@@ -18,8 +18,8 @@ test.each([
   ['change_memory', 'run ask no no', 'run run no no'],
   ['outward', 'ask ask no no', 'ask run run run'],
   ['outward_private', 'ask ask no no', 'ask run no no'],
-  ['manage', 'ask no no no', 'ask no no no'],
-  ['remind', 'run no no no', 'run no no no'],
+  ['answer_visitor', 'ask no no no', 'ask no no no'],
+  ['manage', 'run no no no', 'run no no no'],
   ['hand_over', 'no no no run', 'no no no run'],
 ])('%s: %s, and when granted %s', (access, plain, granted) => {
   expect([row(access), row(access, { granted: ['tool'] })]).toEqual([plain, granted]);
@@ -31,7 +31,7 @@ test("HITL_MODE moves only the owner's column", () => {
 });
 
 test('untrusted text, or a tool that insists, asks in every mode', () => {
-  for (const access of ['change_memory', 'manage'])
+  for (const access of ['change_memory', 'manage', 'answer_visitor'])
     expect(verdict(access, 'owner', { mode: 'never', tainted: true })).toBe('ask');
   expect(verdict('manage', 'owner', { mode: 'never', alwaysAsks: () => true })).toBe('ask');
 });

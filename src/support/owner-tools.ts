@@ -70,7 +70,7 @@ export function ownerTools({ db, bus, bots }: Core, conversations: Conversations
   const reply = defineTool({
     name: 'reply_to_visitor',
     description: "Sends the owner's reply to a visitor.",
-    access: 'manage',
+    access: 'answer_visitor',
     input: which.extend({ text: operatorMessage.shape.text }),
     async run(args) {
       await conversations.operatorWrites(await sessionOf(args), OWNER, { text: args.text });
@@ -80,7 +80,7 @@ export function ownerTools({ db, bus, bots }: Core, conversations: Conversations
   const resolve = defineTool({
     name: 'resolve_visitor_chat',
     description: "Closes a visitor's request.",
-    access: 'manage',
+    access: 'answer_visitor',
     input: which,
     async run(args) {
       await conversations.move(await sessionOf(args), { type: 'resolve' });

@@ -20,7 +20,7 @@ export function reminderTools(reminders: Reminders, settings: Settings): Toolbox
   const set = defineTool({
     name: 'set_reminder',
     description: 'Reminds the owner of something later.',
-    access: 'remind',
+    access: 'manage',
     input: z.object({
       text: newReminder.shape.text.describe('What to say then'),
       when: z.string().trim().max(200).describe('"in 20 minutes", "15:30", "tomorrow 9am", or cron to repeat'),
@@ -49,7 +49,7 @@ export function reminderTools(reminders: Reminders, settings: Settings): Toolbox
   const cancel = defineTool({
     name: 'cancel_reminder',
     description: 'Cancels a reminder.',
-    access: 'remind',
+    access: 'manage',
     input: z.object({ reminder: z.string().describe('Its id, or words from its text') }),
     intent: ({ reminder }) => `cancel the reminder ${reminder}`,
     async run({ reminder }) {
