@@ -15,6 +15,8 @@ export interface PassageNotes {
 
 const MOST_PASSAGES = 5;
 const SHARE_OF_CONTEXT = 1 / 5;
+/** What scores less than this share of the best passage misleads a small model, and is no true source. */
+const SHARE_OF_BEST = 0.4;
 const MAX_QUERY_CHARACTERS = 1000;
 /** A question this short may lean on the one before, as "And to Lviv?" does. */
 const FOLLOW_UP = /^.{0,60}\?\s*$/su;
@@ -39,7 +41,8 @@ export function createPassageNotes(knowledge: Knowledge): PassageNotes {
       if (occasion.scope.audience !== 'visitor') return [];
       let room = Math.floor(occasion.contextTokens * SHARE_OF_CONTEXT);
       const passages: Passage[] = [];
-      for (const passage of await search(occasion)) {
+      const found = await search(occasion);
+      for (const passage of found.filter(({ score }) => score >= (found[0]?.score ?? 0) * SHARE_OF_BEST)) {
         const text = `[${passage.title}]\n${passage.text}`;
         if (passages.length && estimateTokens(text) > room) break;
         passages.push({ ...passage, text: clipToTokens(text, room) });

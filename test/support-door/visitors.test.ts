@@ -63,6 +63,8 @@ describe('chat', () => {
 
     model.script = () => 'На жаль, я не знаю.';
     expect((await visitor.say('Хто платить за повернення товару?')).sources).toEqual([]);
+    model.script = () => 'Як повернути товар?';
+    expect(await visitor.say('Як повернути товар?')).toMatchObject({ status: 'escalated', answer: null });
   });
 
   test('a visitor gets only the open and the granted tools', async () => {
