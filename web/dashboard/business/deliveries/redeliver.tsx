@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+import type { Delivery } from '../../../../src/protocol/deliveries.ts';
+import { request } from '../../../orb/net/request.ts';
+import { inWords } from '../../../orb/parts/in-words.ts';
+import { ActionButton } from '../../kit/action-button.tsx';
+import { botApi } from '../parts/paths.ts';
+
+export function Redeliver({ botId, delivery }: { botId: string; delivery: Delivery }): ReactNode {
+  const path = botApi(botId, 'deliveries', delivery.id, 'retry');
+  return <ActionButton label="Redeliver" about={inWords(delivery.event)} onClick={() => request('POST', path)} />;
+}
