@@ -1,6 +1,8 @@
 import { startApp } from '../app.ts';
 import { findYumii } from '../import/find-yumii.ts';
-import { createProgressLine } from './progress-line.ts';
+import { readEnvironment } from '../settings/environment.ts';
+import { leaveAddresses } from './home/server-addresses.ts';
+import { createProgressLine } from './terminal/progress-line.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
 
@@ -20,6 +22,7 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
       console.error(message);
     },
   });
+  const removeAddresses = leaveAddresses(readEnvironment(process.env).home, app.urls);
   const { owner: url, public: publicUrl } = app.urls;
   if (publicUrl) console.log(`Signals and visitors reach it at ${publicUrl}`);
   if (url) console.log(`Beckon is at ${url}  (Ctrl-C stops it)`);
@@ -46,6 +49,7 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
     clearInterval(progress);
     line.clear();
     setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref();
+    removeAddresses();
     await app.stop();
     process.exit(exitCode);
   }

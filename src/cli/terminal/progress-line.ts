@@ -1,4 +1,4 @@
-import type { ModelsStatus } from '../protocol/status.ts';
+import type { ModelsStatus } from '../../protocol/status.ts';
 
 export interface ProgressLine {
   show(activity: Pick<ModelsStatus, 'stage' | 'progress' | 'indeterminate'>): void;

@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { openDatabase } from '../db/open-database.ts';
+import { personalityFiles } from '../settings/personality-files.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { OnProgress } from './archive.ts';
+import { exportedData } from './exported-data.ts';
+import { jsonPieces } from './json-pieces.ts';
+import { openStored } from './open-stored.ts';
+import { secretHider } from './secret-hider.ts';
+
+const PIECE_CHARACTERS = 1 << 16;
+/** The tables that make an export long. */
+const COUNTED = ['messages', 'sessions', 'runs', 'run_steps', 'visitor_messages', 'notifications', 'facts'];
+
+/** The owner's data at one moment, as the pieces of one JSON document. Memory does not grow with it. */
+export async function* exportHome(home: string, settings: Settings, progress: OnProgress): AsyncIterable<string> {
+  const sqlite = openStored(home);
+  try {
+    // Brings the format up to date, or refuses a newer one.
+    await (await openDatabase(home)).destroy();
+    sqlite.exec('BEGIN');
+    const hide = secretHider(sqlite, settings);
+    const stringify = (value: unknown): string =>
+      JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? hide(inner) : inner));
+    const counts = COUNTED.map((table) => `(select count(*) from ${table})`);
+    const total = sqlite
+      .prepare(`select 1 + ${counts.join(' + ')}`)
+      .pluck()
+      .get() as number;
+    let done = 0;
+    const { preferences, text_settings } = settings.view();
+    const personalities = [...personalityFiles(home)].map(([name, path]) => ({
+      name,
+      text: readFileSync(path, 'utf8'),
+    }));
+    const document = {
+      format: 1,
+      exported_at: new Date().toISOString(),
+      settings: { ...preferences, ...text_settings },
+      personalities: personalities.values(),
+      ...exportedData(sqlite, () => done++),
+    };
+
+    let text = '';
+    for (const piece of jsonPieces(document, stringify)) {
+      text += piece;
+      if (text.length < PIECE_CHARACTERS) continue;
+      progress('Exporting', Math.min(1, done / total));
+      yield text;
+      text = '';
+      // Lets Ctrl-C through when the output never has to wait.
+      await setImmediate();
+    }
+    yield `${text}\n`;
+  } finally {
+    sqlite.close();
+  }
+}

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { pino } from 'pino';
+import { openEmbedder } from '../../models/embedding/open-embedder.ts';
+import { openKokoro } from '../../models/kokoro/open-kokoro.ts';
+import { openVoiceDetector } from '../../models/listening/open-voice-detector.ts';
+import { openLlama } from '../../models/llama/open-llama.ts';
+import { openPiper } from '../../models/piper/open-piper.ts';
+import type { Engine } from '../../models/speech.ts';
+import { readEngineRecipe } from '../../models/store/engine-recipe.ts';
+import { createModelStore, type ModelStore } from '../../models/store/model-store.ts';
+import { openVosk } from '../../models/vosk/open-vosk.ts';
+import { openWhisper } from '../../models/whisper/open-whisper.ts';
+import type { Settings } from '../../settings/settings.ts';
+
+/** A job that the settings give to a model on this machine. */
+export interface Need {
+  role: Role;
+  /** The files and folders that it is loaded from, and those of them that are not there yet. */
+  paths: string[];
+  missing: string[];
+  /** Why no download would help. */
+  fault?: string;
+  /** Downloads what is missing, and loads it. */
+  open(store: ModelStore): Promise<Engine>;
+}
+
+type Role = 'mind' | 'hearing' | 'voice' | 'speech detection' | 'search';
+
+export const quietLog = pino({ enabled: false });
+const RECIPES = fileURLToPath(new URL('../../../engines', import.meta.url));
+
+function openers({ get }: Settings): Record<Role, Need['open'] | undefined> {
+  const log = quietLog;
+  const recognizer = get('STT_PROVIDER') === 'groq' && get('LISTEN_MODE') === 'wake' ? 'local' : get('STT_PROVIDER');
+  const chosen: Record<string, Need['open']> = {
+    Local: (store) => openLlama(get('LOCAL_MODEL'), undefined, { store, log }),
+    local: (store) => openWhisper({ store, log, size: get('WHISPER_MODEL_SIZE') }),
+    vosk: (store) => openVosk({ store, log, folder: get('VOSK_MODEL') }),
+    Piper: (store) => openPiper({ store, log, voice: get('PIPER_VOICE') }),
+    Kokoro: (store) => openKokoro({ store, log, voice: get('KOKORO_VOICE') }),
+  };
+  return {
+    mind: chosen[get('LLM_PROVIDER')],
+    hearing: chosen[recognizer],
+    voice: chosen[get('TTS_PROVIDER')],
+    'speech detection': (store) => openVoiceDetector({ store, log }),
+    search: (store) => openEmbedder(store, log, false),
+  };
+}
+
+/** Opens a model with a store that only notes what is asked of it, and that withholds the engine so that nothing loads. */
+async function survey(role: Role, open: Need['open'], dir: string): Promise<Need> {
+  const paths: string[] = [];
+  const withheld = new Error();
+  async function note(...parts: string[]): Promise<string> {
+    paths.push(join(dir, ...parts));
+    return join(dir, ...parts);
+  }
+  const store: ModelStore = {
+    ...createModelStore({ dir, log: quietLog }),
+    file: ({ repo, path }) => note(repo, path),
+    derive: (name) => note('derived', name),
+    discard: async () => {},
+    async engine(name) {
+      await note('engines', `${name}-${readEngineRecipe(join(RECIPES, name)).hash}`);
+      // A fault in the choice of model comes first.
+      await new Promise(setImmediate);
+      throw withheld;
+    },
+  };
+  const error: Error = await open(store).then(
+    () => withheld,
+    (thrown) => thrown,
+  );
+  const missing = paths.filter((path) => !existsSync(path));
+  return { role, paths, missing, fault: error === withheld ? undefined : error.message, open };
+}
+
+export async function findNeeds(settings: Settings, dir: string): Promise<Need[]> {
+  const wanted = Object.entries(openers(settings)) as [Role, Need['open'] | undefined][];
+  const needs = await Promise.all(wanted.flatMap(([role, open]) => (open ? [survey(role, open, dir)] : [])));
+  // A model that is named by its path is never asked of the store, though it may lie in it.
+  const named = resolve(settings.get('LOCAL_MODEL').replace(/^~(?=[/\\])/, homedir));
+  if (existsSync(named)) needs.find(({ role }) => role === 'mind')?.paths.push(named);
+  return needs;
+}
