@@ -5,8 +5,11 @@ import { followSpeech } from '../src/models/vosk/follow-speech.ts';
 import { loadVosk } from '../src/models/vosk/load-vosk.ts';
 import { openVosk } from '../src/models/vosk/open-vosk.ts';
 import { tone, writeToneModel } from './connected/tone-model.ts';
+import { connect } from './support/connect.ts';
 import { modelsDir, scratchFolder } from './support/folders.ts';
-import { joined, silence } from './support/microphone.ts';
+import { joined, openMicrophone, openSpeaker, silence } from './support/microphone.ts';
+import { scriptedModel, usingModel } from './support/scripted-model.ts';
+import { beckonForTest } from './support/start-beckon.ts';
 
 const log = pino({ enabled: false });
 const store = createModelStore({ dir: modelsDir, log });
@@ -42,6 +45,18 @@ describe.skipIf(!hasBuild)('the real libvosk', { timeout: 120_000 }, () => {
     expect(texts).toEqual(['low', 'low high', 'low high', 'low high low', 'low high low high']);
     expect(decoded).toBe(audio.length);
     expect([upTo(300, false), upTo(1200, false), upTo(1800, false)]).toEqual(['low', 'low high', 'low high']);
+  });
+
+  test('shows a plain client its words as it speaks', async () => {
+    const model = await scriptedModel();
+    const speaker = await openSpeaker();
+    onTestFinished(speaker.close);
+    const vosk = { BECKON_STT_PROVIDER: 'vosk', BECKON_VOSK_MODEL: writeToneModel(scratchFolder()) };
+    const client = await connect(await beckonForTest({ voice: true, env: { ...usingModel(model), ...vosk } }));
+    await openMicrophone(client).play(await speaker.say('She sells sea shells along the shore all summer long.'));
+    expect((await client.next('partial_transcript', 'thinking_start')).text).toMatch(/^(low|high)/);
+    await client.next('audio_start');
+    expect(model.requests.at(-1).said).toMatch(/^((low|high) ?)+$/);
   });
 
   test.each([

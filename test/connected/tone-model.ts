@@ -27,12 +27,16 @@ const text = (value) => [int(value.length), Buffer.from(value)];
 const arc = (transition, word, cost, next) => Buffer.concat([int(transition), int(word), float(cost), int(next)]);
 const state = (...arcs) => [float(0), long(arcs.length), ...arcs];
 
-/** In OpenFst's binary format: silence, from which either word may be entered. */
+/** A phone is entered by its even transition, and held by its odd one. */
+const [QUIET, LOW, HIGH] = [arc(2, 0, 0, 1), arc(4, 1, 20, 2), arc(6, 2, 20, 3)];
+
+/** In OpenFst's binary format: a start, and a state for each phone. */
 const GRAPH = Buffer.concat([
-  ...[int(2_125_659_606), ...text('vector'), ...text('standard'), int(2), int(0), long(3), long(0), long(3), long(7)],
-  ...state(arc(1, 0, 0, 0), arc(3, 1, 20, 1), arc(5, 2, 20, 2)),
-  ...state(arc(3, 0, 0, 1), arc(4, 0, 0, 0)),
-  ...state(arc(5, 0, 0, 2), arc(6, 0, 0, 0)),
+  ...[int(2_125_659_606), ...text('vector'), ...text('standard'), int(2), int(0), long(3), long(0), long(4), long(12)],
+  ...state(QUIET, LOW, HIGH),
+  ...state(arc(1, 0, 0, 1), LOW, HIGH),
+  ...state(arc(3, 0, 0, 2), QUIET, HIGH),
+  ...state(arc(5, 0, 0, 3), QUIET, LOW),
 ]);
 
 /** Writes a whole Kaldi model that knows two words: it hears a low sound as "low", and a high one as "high". */
@@ -42,6 +46,7 @@ export function writeToneModel(folder) {
     'conf/mfcc.conf': '--sample-frequency=16000\n',
     'conf/model.conf': '--acoustic-scale=1.0\n--endpoint.silence-phones=1\n',
     'graph/HCLG.fst': GRAPH,
+    'graph/phones/word_boundary.int': '1 nonword\n2 singleton\n3 singleton\n',
     'graph/words.txt': '<eps> 0\nlow 1\nhigh 2\n',
   };
   for (const [path, content] of Object.entries(files)) {

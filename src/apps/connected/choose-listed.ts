@@ -3,11 +3,14 @@ import type { Occasion } from '../../agent/toolbox.ts';
 import type { Search } from '../../search/open-search.ts';
 import type { Entry } from './to-entry.ts';
 
-const MAX_LISTED = 12;
+export const MAX_LISTED = 12;
 const MAX_TOKENS = 8000;
 const SHARE_OF_CONTEXT = 1 / 5;
 /** A tool stays listed for this many of the user's messages after its use. */
 const RECENT_TURNS = 3;
+/** Models with less context than this mostly run on the owner's machine, and read a changed prompt slowly. */
+const LARGE_CONTEXT = 32_000;
+const CANDIDATES = 60;
 const MAX_QUERY_LENGTH = 1000;
 /** Someone is waiting for a spoken turn. */
 const LIVE_WAIT_MS = 15;
@@ -45,7 +48,7 @@ export async function chooseListed(
 
   const [latest, ...earlier] = lately.filter(({ role, text }) => role !== 'tool' && text).reverse();
   const texts = entries.map(({ text }) => text);
-  const options = { limit: MAX_LISTED, waitMs: scope.audience === 'task' ? undefined : LIVE_WAIT_MS };
+  const options = { limit: CANDIDATES, waitMs: scope.audience === 'task' ? undefined : LIVE_WAIT_MS };
   // "Yes, do that" names no tool; the exchange before it does.
   const queries = [latest ? [latest] : [], earlier.slice(0, 2)].map((some) =>
     some.map(({ text }) => text.slice(0, MAX_QUERY_LENGTH)).join('\n'),
@@ -53,6 +56,11 @@ export async function chooseListed(
   const [now = [], before = []] = await Promise.all(
     queries.map((query) => (query ? search.rank(query, texts, options) : [])),
   );
-  for (const { index } of [...now.slice(0, 8), ...before.slice(0, 4)]) offer(entries[index]);
+  const likely = (hits: typeof now): typeof now => hits.filter(({ related }) => related);
+  // One large app must not crowd out the rest, and "play some jazz" shares no word with the tool that does it.
+  const byApp = Map.groupBy(contextTokens < LARGE_CONTEXT ? likely(now) : now, ({ index }) => entries[index]?.app);
+  const bestOfApps = [...byApp.values()].flatMap((hits) => hits.slice(0, 1));
+  const chosen = [likely(now).slice(0, 5), bestOfApps.slice(0, 4), likely(before).slice(0, 3), likely(now)];
+  for (const { index } of chosen.flat()) offer(entries[index]);
   return listed;
 }

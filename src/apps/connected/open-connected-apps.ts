@@ -1,6 +1,7 @@
 import type { Core } from '../../core.ts';
 import type { Account } from '../../models/cloud/cloud-service.ts';
 import type { Search } from '../../search/open-search.ts';
+import { MAX_LISTED } from './choose-listed.ts';
 import { composioRoutes } from './composio-routes.ts';
 import { composioSource } from './composio-source.ts';
 import { connectedConfig } from './connected-config.ts';
@@ -15,7 +16,12 @@ import type { Entry } from './to-entry.ts';
 export function openConnectedApps(core: Core, { search }: { search: Search }): void {
   const { settings, env, log, http, bus, listeners } = core;
   const config = connectedConfig(settings);
-  const registry = createRegistry(log, () => bus.publish('connected_apps'));
+  const registry = createRegistry(log, (listings) => {
+    bus.publish('connected_apps');
+    const texts = listings.flatMap(({ entries }) => entries.map(({ text }) => text));
+    // Search keeps what it learns of each text, which the first turn would otherwise wait for.
+    if (texts.length > MAX_LISTED) void search.rank('', texts, { limit: 0 });
+  });
   const account = (): Account => ({ apiKey: settings.get('COMPOSIO_API_KEY'), baseUrl: env.BECKON_COMPOSIO_URL });
   let marked = new Set<string>();
   const isPublic = ({ tool, privacy }: Entry): boolean => privacy === 'other' && marked.has(tool.name);

@@ -24,7 +24,7 @@ export interface Registry {
 const isSame = (a: Source, b: Source): boolean =>
   a.kind === b.kind && a.name === b.name && isDeepStrictEqual(a.config, b.config);
 
-export function createRegistry(log: Logger, onChange: () => void): Registry {
+export function createRegistry(log: Logger, onChange: (listings: Listing[]) => void): Registry {
   let connections: Connection[] = [];
   let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
@@ -38,7 +38,7 @@ export function createRegistry(log: Logger, onChange: () => void): Registry {
       connection,
       entries: (entries.get(connection.tools) ?? []).filter(({ tool }) => taken.size < taken.add(tool.name).size),
     }));
-    onChange();
+    onChange(listed);
   }
 
   function onUpdate(connection: Connection): void {

@@ -14,6 +14,7 @@ export interface Entry {
   /** With the access that it has unless it is marked public. */
   tool: Tool;
   privacy: Privacy;
+  app: string;
   /** What it is found by. */
   text: string;
   /** What listing it costs. */
@@ -49,6 +50,7 @@ export function toEntry({ source, call }: Connection, remote: RemoteTool): Entry
   return {
     tool,
     privacy,
+    app,
     text: `${app} ${action}. ${description.slice(0, 300)}`,
     tokens: () => (tokens ??= estimateTokens(JSON.stringify([tool.name, description, tool.parameters]))),
   };
