@@ -4,7 +4,7 @@ import { botInstructions } from '../agent/bot-instructions.ts';
 import { estimateTokens } from '../agent/fit-context.ts';
 import { ModelError } from '../agent/model-error.ts';
 import { readPrompt } from '../agent/read-prompt.ts';
-import { defineTool } from '../agent/tool.ts';
+import { defineTool, type Tool } from '../agent/tool.ts';
 import type { Core } from '../core.ts';
 import type { Knowledge } from '../knowledge/open-knowledge.ts';
 import type { Bot } from '../protocol/bots.ts';
@@ -55,9 +55,11 @@ function wantsPerson(history: Question['history']): boolean {
 }
 
 /** Also equips the agent with what only visitors' runs get. */
-export function createWriteAnswer({ agent, budgets, commit, log }: Core, knowledge: Knowledge): WriteAnswer {
+export function createWriteAnswer({ agent, budgets, commit, log, settings }: Core, knowledge: Knowledge): WriteAnswer {
   const passages = createPassageNotes(knowledge);
-  agent.equip({ tools: () => [escalate], notes: passages.notes });
+  // Offered the tool, a tiny embedded model hands over at ordinary questions. The cues decide for it instead.
+  const tools = (): Tool[] => [{ ...escalate, unlisted: settings.get('LLM_PROVIDER') === 'Local' }];
+  agent.equip({ tools, notes: passages.notes });
 
   async function run(question: Question, scope: Scope, signal: AbortSignal): Promise<{ text: string; calls: boolean }> {
     const { bot, history } = question;
@@ -86,7 +88,7 @@ export function createWriteAnswer({ agent, budgets, commit, log }: Core, knowled
         } else if (event.type === 'reply') {
           tokens += event.usage.inputTokens + event.usage.outputTokens;
           step = '';
-        } else if (event.type === 'tool_start' && event.tool === escalate) return { text, calls: true };
+        } else if (event.type === 'tool_start' && event.tool.name === escalate.name) return { text, calls: true };
       }
       return { text, calls: false };
     } finally {
