@@ -1,26 +1,16 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type Sqlite from 'better-sqlite3';
-import { CompiledQuery, Kysely, SqliteDialect, sql } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import { SetupError } from '../protocol/setup-error.ts';
 import { openSqlite } from './open-sqlite.ts';
 import { type Database, MIGRATIONS, type Migration, type Tables } from './schema.ts';
-
-/** Transactions take the write lock as they begin: one that asks later fails at once if a command has written since. */
-function dialectOf(database: Sqlite.Database): SqliteDialect {
-  const dialect = new SqliteDialect({ database });
-  const driver = dialect.createDriver();
-  driver.beginTransaction = async (connection) =>
-    void (await connection.executeQuery(CompiledQuery.raw('begin immediate')));
-  dialect.createDriver = () => driver;
-  return dialect;
-}
+import { sqliteDialect } from './sqlite-dialect.ts';
 
 /** Opens the home's database and brings its format up to date, after saving a copy of the older one. */
 export async function openDatabase(home: string, migrations: Migration[] = MIGRATIONS): Promise<Database> {
   const path = join(home, 'beckon.db');
   const sqlite = openSqlite(path, 5000);
-  const db = new Kysely<Tables>({ dialect: dialectOf(sqlite) });
+  const db = new Kysely<Tables>({ dialect: sqliteDialect(sqlite) });
   try {
     const version = sqlite.pragma('user_version', { simple: true }) as number;
     if (version > migrations.length) {
