@@ -74,7 +74,7 @@ export function openDoor(env = {}) {
   let settings;
   const server = createServer(async (request, response) => {
     door.received.push({ headers: request.headers, body: await text(request) });
-    response.end(await door.respond());
+    response.end(await door.respond(response));
   });
 
   beforeAll(async () => {

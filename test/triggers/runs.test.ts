@@ -179,6 +179,17 @@ test('asks before a retried run repeats a tool that has acted', async () => {
   expect(door.received).toHaveLength(1);
 });
 
+test.each([
+  ['breaks off', (response) => void response.destroy()],
+  ['gives a 504', (response) => void response.writeHead(504)],
+])('asks before a call is repeated to a service that %s', async (_, respond) => {
+  await door.addAction();
+  door.respond = respond;
+  door.model.script = () => CRM;
+  await door.reach(await signal(await door.trigger({ tools: ['update_crm'] })), 'waiting');
+  expect(door.received).toHaveLength(1);
+});
+
 test('keeps state with ETags, and a marker in it stops a repeat', async () => {
   const empty = await door.call('GET', '/state');
   const put = (state, etag) => door.call('PUT', '/state', state, etag && { 'if-match': etag });

@@ -13,8 +13,6 @@ export interface RunSoFar {
 }
 
 const MAX_INTENT_CHARACTERS = 300;
-/** How the agent reports a tool that ran out of time. */
-const UNCERTAIN = /may or may not have acted/;
 
 /** Whether a call runs now (true), is refused (a sentence for the model), or has to be put to the owner. */
 export function judgeCall(pending: PendingCall, { run, asker, steps, approvals }: RunSoFar): true | string | Request {
@@ -31,10 +29,8 @@ export function judgeCall(pending: PendingCall, { run, asker, steps, approvals }
     ACCESS[tool.access].acts &&
     steps.some((step, index) => {
       if (step.type !== 'tool' || step.status === 'refused') return false;
-      const doubtful =
-        index < run.retried_at_step ||
-        step.result === null ||
-        (step.status === 'failed' && UNCERTAIN.test(step.result));
+      // A failure does not show that nothing happened: a line can drop, or a gateway give up, after the deed.
+      const doubtful = index < run.retried_at_step || step.status !== 'done';
       return doubtful && step.tool === tool.name && JSON.stringify(step.args) === args;
     });
   if (!repeats && !pending.needsApproval) return true;
