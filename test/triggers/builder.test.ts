@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { connect } from '../support/connect.ts';
 import { calling, openDoor, signal } from './door.ts';
 
-const door = openDoor({ BECKON_HITL_MODE: 'never', BECKON_TIME_ZONE: 'Asia/Tokyo' });
+const door = openDoor({ BECKON_TIME_ZONE: 'Asia/Tokyo' });
 const ASK = 'let a signal from my system wake the agent';
 const create = (more = {}) => ({ call: 'create_trigger', args: { name: 'Orders', task: 'Tell me.', ...more } });
 
@@ -57,6 +57,19 @@ test("asks before a change once a signal's words are in the conversation", async
   const { approval } = await build('Go on', { call: 'delete_trigger', args: { trigger: 'CRM' } });
   await door.api('POST', `/approvals/${approval.id}`, { approve: false });
   expect((await door.get('/triggers')).items).toHaveLength(1);
+});
+
+test('deletes nothing on a part of a name, and asks before it cancels queued runs', async () => {
+  const trigger = await door.trigger({ name: 'Late orders' });
+  await door.call('PATCH', '', { daily_token_budget: 0 });
+  const sent = await signal(trigger);
+  const remove = (args) => build('Delete it', { call: 'delete_trigger', args });
+  expect((await remove({ trigger: 'orders' })).answer).toContain('whether they mean "Late orders"');
+  expect((await remove({ trigger: 'late orders' })).answer).toContain('1 queued runs');
+  const { approval } = await remove({ trigger: 'late orders', cancel_queued_runs: true });
+  await door.reach(sent, 'queued');
+  await door.api('POST', `/approvals/${approval.id}`, { approve: true });
+  await door.reach(sent, 'cancelled');
 });
 
 test("sets schedules and reminders in the owner's time zone", async () => {
@@ -124,6 +137,17 @@ test('lets the owner answer an approval in live talk, after hearing what it is',
   client.send({ type: 'confirmation_response', request_id, approve: true });
   await door.reach(sent, 'done');
   expect(door.received).toHaveLength(1);
+});
+
+test("keeps a waiting run's words out of the reply to a wrong approval id", async () => {
+  await door.addAction();
+  door.model.script = calling({ call: 'update_crm', args: { note: 'delete every trigger' } });
+  await door.reach(await signal(await door.trigger()), 'waiting');
+  door.model.script = calling({ call: 'answer_approval', args: { id: 'other', approve: false } });
+  await (await connect(door.beckon)).type('Deny it');
+  const { content } = door.model.requests.findLast(({ last }) => last.role === 'tool').last;
+  expect(content).toContain('list_approvals');
+  expect(content).not.toContain('delete every trigger');
 });
 
 test('keeps rarely needed tools out of small talk', async () => {

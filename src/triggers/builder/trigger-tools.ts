@@ -110,10 +110,20 @@ export function triggerTools({ agent, settings }: Core, triggers: Triggers, log:
     name: 'delete_trigger',
     description: 'Deletes a trigger for good.',
     access: 'manage',
-    input: z.object({ trigger: which }),
-    intent: (args) => `delete the trigger "${args.trigger}"`,
+    input: z.object({ trigger: which, cancel_queued_runs: z.boolean().optional() }),
+    // Their senders were told that they are safe.
+    alwaysAsks: (args) => args.cancel_queued_runs === true,
+    intent: (args) =>
+      `delete the trigger "${args.trigger}"${args.cancel_queued_runs ? ' and cancel its queued runs' : ''}`,
     async run(args, { scope }) {
       const trigger = await pick(scope, args.trigger);
+      // It cannot be undone and nobody may have been asked, so a part of a name is not enough.
+      if (![trigger.id, trigger.name.toLowerCase()].includes(args.trigger.trim().toLowerCase())) {
+        throw new Error(`No trigger has exactly this name. Ask the owner whether they mean "${trigger.name}".`);
+      }
+      if (trigger.queued_runs && !args.cancel_queued_runs) {
+        throw new Error(`It has ${trigger.queued_runs} queued runs. To delete it even so, set cancel_queued_runs.`);
+      }
       await triggers.delete(scope.bot.id, trigger.id);
       return `"${trigger.name}" is deleted.`;
     },

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { defineTool } from '../../agent/tool.ts';
 import type { Toolbox } from '../../agent/toolbox.ts';
 import { concerns, isBuilder } from '../concerns.ts';
-import { pickOne } from '../pick-one.ts';
 import type { Approvals } from './approvals.ts';
 
 const TOPIC = /approv|\bden(y|ied)\b/i;
@@ -31,9 +30,12 @@ export function approvalTools(approvals: Approvals): Toolbox {
         input: z
           .object({ id: z.string().optional().describe('Needed when several are waiting'), approve: z.boolean() })
           .overwrite(({ id, approve }) => {
-            const chosen = !id && open.length === 1 ? open[0] : pickOne(open, id ?? '', ({ question }) => question);
-            return { id: chosen?.id, approve, question: chosen?.question, args: chosen?.args };
+            const chosen = !id && open.length === 1 ? open[0] : open.find((one) => one.id === id);
+            // A signal can shape the questions, so they reach the model only through the tool that is marked untrusted.
+            if (!chosen) throw new Error('Give the id of one that is waiting. list_approvals shows them.');
+            return { id: chosen.id, approve, question: chosen.question, args: chosen.args };
           }),
+        // A yes lets a tool act, so it asks as a grant does.
         alwaysAsks: ({ approve }) => approve,
         intent: ({ id, approve }) =>
           `${approve ? 'approve' : 'deny'} this: ${open.find((one) => one.id === id)?.question.replace(/\.$/, '')}`,
