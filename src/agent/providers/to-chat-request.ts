@@ -28,5 +28,6 @@ export function toChatRequest({ system, messages, tools, maxOutputTokens, backgr
     }
   }
   modelTurn();
-  return { history, tools, maxTokens: maxOutputTokens, background: background ?? false };
+  const asked = messages.findLast(({ role }) => role === 'user')?.text;
+  return { history, asked, tools, maxTokens: maxOutputTokens, background: background ?? false };
 }

@@ -14,6 +14,8 @@ export interface Call {
 export interface ChatRequest {
   /** It ends with the model's turn, which is empty or holds the calls made so far. */
   history: HistoryItem[];
+  /** The last user message alone. In `history` it is joined to any notes before it. */
+  asked?: string;
   tools: Tool[];
   maxTokens: number;
   background: boolean;

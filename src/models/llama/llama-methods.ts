@@ -82,7 +82,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       const [asked, reply] = request.history.slice(-2);
       const begun = written || (reply?.type === 'model' && reply.response.length);
       if (!router || !request.tools.length || begun || asked?.type !== 'user') return false;
-      const call = await router.route(priority, request.tools, asked.text, signal);
+      const call = await router.route(priority, request.tools, request.asked ?? asked.text, signal);
       if (call) emitCall(call.name, call.args);
       return call !== undefined;
     }
