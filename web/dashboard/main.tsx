@@ -6,6 +6,6 @@ import { Frame } from './frame/frame.tsx';
 import { createChanges } from './kit/changes.ts';
 import { ownerPages } from './owner/pages.tsx';
 
-createRoot(document.getElementById('root') as HTMLElement).render(
+createRoot(document.getElementById('root') as HTMLElement, { onCaughtError: (error) => reportError(error) }).render(
   <Frame pages={[...ownerPages, ...businessPages]} changes={createChanges()} />,
 );

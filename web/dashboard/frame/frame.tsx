@@ -5,6 +5,7 @@ import { Empty } from '../kit/empty.tsx';
 import { Page } from '../kit/page.tsx';
 import { matchPath, type PageRoute, useRoute } from '../kit/route.ts';
 import { Navigation } from './navigation.tsx';
+import { PageGuard } from './page-guard.tsx';
 import './frame.css';
 
 function NotFound(): ReactNode {
@@ -37,7 +38,9 @@ export function Frame({ pages, changes }: { pages: PageRoute[]; changes: Changes
               Beckon is not answering, so this page may be out of date. Trying again…
             </p>
           )}
-          <Shown key={path} {...(route && matchPath(route.path, path))} />
+          <PageGuard key={path}>
+            <Shown {...(route && matchPath(route.path, path))} />
+          </PageGuard>
         </main>
       </div>
     </ChangesContext>

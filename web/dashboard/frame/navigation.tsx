@@ -29,7 +29,13 @@ export function Navigation({ path, has }: { path: string; has(path: string): boo
           onClick={() => setOpenAt(open ? undefined : path)}
         />
       </div>
-      <nav aria-label="Dashboard" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <nav
+        aria-label="Dashboard"
+        onKeyDown={({ key }) => key === 'Escape' && close()}
+        onBlur={({ currentTarget, relatedTarget }) =>
+          relatedTarget && !currentTarget.parentElement?.contains(relatedTarget) && close()
+        }
+      >
         {sections.map(([group, entries]) => (
           <div key={group}>
             {group && <p>{group}</p>}

@@ -24,20 +24,20 @@ export function Page({ title, lead, back, actions, tabs, children }: Props): Rea
 
   return (
     <div className="page">
-      <div className="page-head">
-        <div>
-          {back && (
-            <a className="back" href={`#${back[0]}`}>
-              <ChevronLeft />
-              {back[1]}
-            </a>
-          )}
+      <div>
+        {back && (
+          <a className="page-back" href={`#${back[0]}`}>
+            <ChevronLeft />
+            {back[1]}
+          </a>
+        )}
+        <div className="page-head">
           <h1 ref={heading} tabIndex={-1}>
             {title}
           </h1>
-          {lead && <p className="lead">{lead}</p>}
+          {actions && <div className="row">{actions}</div>}
         </div>
-        {actions && <div className="row">{actions}</div>}
+        {lead && <p className="lead">{lead}</p>}
       </div>
       {tabs && (
         <nav className="tabs" aria-label={`Parts of ${title}`}>

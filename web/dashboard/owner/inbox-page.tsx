@@ -12,6 +12,7 @@ export function InboxPage(): ReactNode {
   }, []);
   return (
     <div ref={holder} className="inbox-holder" tabIndex={-1}>
+      <h1 className="unseen">Inbox</h1>
       <Inbox sessionId={useRoute().query.session} onSelect={(session) => navigate(withQuery('/inbox', { session }))} />
     </div>
   );

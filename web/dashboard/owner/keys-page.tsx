@@ -54,7 +54,7 @@ export function KeysPage(): ReactNode {
   return (
     <Page
       title="Keys"
-      lead="Keys let operators and your own programs in through the public listener. This computer needs none."
+      lead="For operators and programs that reach Beckon from elsewhere. This computer needs none."
       actions={
         <DialogButton label="New key" primary>
           {(close) => <NewKey close={close} />}

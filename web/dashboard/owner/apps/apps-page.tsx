@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Page } from '../../kit/page.tsx';
 
-const TABS = { '/apps': 'Mail, calendar and web', '/apps/connected': 'Connected apps', '/apps/tools': 'All tools' };
+const TABS = { '/apps': 'Built in', '/apps/connected': 'Connected apps', '/apps/tools': 'All tools' };
 
 /** What the tabs of this section share. */
 export function AppsPage({ children }: { children: ReactNode }): ReactNode {

@@ -78,7 +78,7 @@ export function ConnectionsPage(): ReactNode {
                 <Section
                   key={service}
                   title={title}
-                  actions={<Badge tone={usable ? 'good' : 'plain'}>{usable ? 'Set up' : 'Not set up'}</Badge>}
+                  actions={<Badge tone={usable ? 'good' : 'plain'}>{usable ? 'On' : 'Not set up'}</Badge>}
                 >
                   <p className="hint">
                     {lead} {view.locked.includes(setting) && lockedHint(setting)}

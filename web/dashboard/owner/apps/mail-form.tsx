@@ -67,7 +67,7 @@ export function MailForm({ view, wanted, close }: { view: SettingsView; wanted: 
           required
           code
           placeholder={`${protocol}.example.com`}
-          hint={`For a port other than the usual TLS one, add it: ${protocol === 'imap' ? ':143' : ':587'}.`}
+          hint={`Add the port, as in ${protocol}.example.com:${protocol === 'imap' ? 143 : 587}, if it is not the usual TLS one.`}
           value={serverOf(protocol)}
           onChange={({ target }) => setTyped({ ...typed, [protocol]: target.value })}
         />

@@ -21,8 +21,8 @@ const OTHERS: Record<string, string> = {
   mail_owner: 'Triggers and callers',
   outward: 'Anyone you grant it',
   hand_over: 'Visitors only',
-  manage: 'Nobody',
-  remind: 'Nobody',
+  manage: 'Nobody else',
+  remind: 'Nobody else',
 };
 
 function ToolTable({ tools }: { tools: ToolEntry[] }): ReactNode {
@@ -40,7 +40,7 @@ function ToolTable({ tools }: { tools: ToolEntry[] }): ReactNode {
               <p className="hint clamp">{description}</p>
             </>
           ),
-          others: ({ access }) => OTHERS[access] ?? 'Your own triggers',
+          also_for: ({ access }) => OTHERS[access] ?? 'Your own triggers',
           state: ({ unavailable }) =>
             unavailable ? (
               <a href="#/apps" title={unavailable}>

@@ -88,20 +88,22 @@ export function ChatPage({ id }: { id: string }): ReactNode {
       {problem ? (
         <Problem>{problem}</Problem>
       ) : (
-        <Paged<ChatLine>
-          path={withQuery(`${path}/lines`, { at })}
-          topics={['sessions']}
-          limit={100}
-          empty={<Empty icon={MessagesSquare} title="Nothing has been said yet" />}
-        >
-          {(lines) => (
-            <ol className="chat-lines sheet padded" aria-label="Transcript">
-              {lines.toReversed().map((line) => (
-                <Line key={line.id} line={line} found={line.id === lines.findLast((other) => other.at === at)?.id} />
-              ))}
-            </ol>
-          )}
-        </Paged>
+        <div className="stack transcript-pages">
+          <Paged<ChatLine>
+            path={withQuery(`${path}/lines`, { at })}
+            topics={['sessions']}
+            limit={100}
+            empty={<Empty icon={MessagesSquare} title="Nothing has been said yet" />}
+          >
+            {(lines) => (
+              <ol className="chat-lines sheet padded" aria-label="Transcript">
+                {lines.toReversed().map((line) => (
+                  <Line key={line.id} line={line} found={line.id === lines.findLast((other) => other.at === at)?.id} />
+                ))}
+              </ol>
+            )}
+          </Paged>
+        </div>
       )}
     </Page>
   );

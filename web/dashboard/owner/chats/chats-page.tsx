@@ -75,7 +75,7 @@ function AllChats(): ReactNode {
               </a>
             ),
             messages: ({ message_count }) => message_count.toLocaleString(),
-            last_active: ({ last_active_at }) => <Time at={last_active_at} />,
+            active: ({ last_active_at }) => <Time at={last_active_at} />,
           }}
           actions={({ id, name }) => <ActionButton label="Resume" about={name} onClick={() => talkIn(id)} />}
         />
@@ -89,7 +89,7 @@ export function ChatsPage(): ReactNode {
   return (
     <Page
       title="Chats"
-      lead="Your conversations with Beckon. Nobody else can see them."
+      lead="Your conversations with Beckon. Visitors and callers never see them."
       actions={<ActionButton label="New chat" primary onClick={() => talkIn()} />}
     >
       <SearchBox label="Search what was said" />

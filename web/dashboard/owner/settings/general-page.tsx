@@ -13,6 +13,10 @@ const EXPLAINED: Record<string, { label: string; hint: string; placeholder?: str
     placeholder: 'None',
   },
   OWNER_EMAIL: { label: 'Your e-mail address', hint: 'Once sending mail is set up, notifications are mailed here.' },
+  MCP_MEMORY: {
+    label: 'Share memory with other agents',
+    hint: 'Whether agents that connect to Beckon’s MCP endpoint may read your facts and search your chats.',
+  },
   RUN_RETENTION_DAYS: { label: 'Days to keep runs', hint: 'Finished runs that are older are deleted.' },
 };
 
@@ -41,6 +45,7 @@ export function GeneralPage(): ReactNode {
                     key={key}
                     form={form}
                     setting={key}
+                    nameChoice={inWords}
                     label={inWords(key.toLowerCase())}
                     {...EXPLAINED[key]}
                   />

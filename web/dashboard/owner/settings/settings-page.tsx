@@ -12,7 +12,7 @@ const TABS = {
   '/settings/voice': 'Voice',
   '/settings/listening': 'Listening',
   '/settings/general': 'General',
-  '/settings/secrets': 'Stored keys',
+  '/settings/secrets': 'Secrets',
 };
 
 /** What the settings' tabs share. `hasVoice` is false under `--no-voice`. */

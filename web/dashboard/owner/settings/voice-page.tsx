@@ -93,7 +93,7 @@ function VoiceFields({ form, hasVoice }: { form: Draft; hasVoice: boolean }): Re
         onChange={({ target }) => setText(target.value)}
         hint={
           hasVoice
-            ? 'Listening changes nothing. A voice is downloaded the first time, which can take a minute.'
+            ? 'A preview changes no setting. A voice is downloaded the first time, which can take a minute.'
             : 'Beckon was started with --no-voice, so there are no previews.'
         }
       />
