@@ -78,6 +78,8 @@ test('Ollama with a key and no address means its cloud', () => {
   const settings = openSettings(scratchFolder(), {});
   settings.update({ credentials: { OLLAMA_API_KEY: 'k' } });
   expect(settings.get('OLLAMA_BASE_URL')).toBe('https://ollama.com');
+  settings.update({ text_settings: { OLLAMA_BASE_URL: '' } });
+  expect(settings.get('OLLAMA_API_KEY')).toBe('k');
 
   const local = openSettings(scratchFolder(), {});
   local.update({ text_settings: { OLLAMA_BASE_URL: 'http://127.0.0.1:11434' }, credentials: { OLLAMA_API_KEY: 'k' } });

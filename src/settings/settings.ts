@@ -109,7 +109,7 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
         const value = cleanValue(key, raw ?? '', allowed[key], key);
         if (!value && group === PREFERENCES)
           throw new SetupError(`${key} must be one of: ${allowed[key]?.join(', ')}.`);
-        if (!value && group === CREDENTIALS && raw !== null) continue;
+        if (!value && (!given[key] || (group === CREDENTIALS && raw !== null))) continue;
         // A default that is only sent back stays a default, but an address that is named stays put.
         if (value === get(key) && (locked[key] || (group === TEXT_SETTINGS && !(key in KEY_OF_ADDRESS)))) continue;
         if (locked[key]) throw new SetupError(`${key} is fixed by BECKON_${key} in the environment. Change it there.`);
