@@ -60,7 +60,8 @@ export function startConversation(parts: ConversationParts, client: Client, afte
     ask: turns.errands.ask,
     screen: turns.screen,
     hear(bytes) {
-      if (!isMuted()) listener?.hear(bytes);
+      if (isMuted()) listener?.ignore(bytes);
+      else listener?.hear(bytes);
     },
     mute,
     steerMute(on = !isMuted()) {

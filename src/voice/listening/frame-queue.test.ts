@@ -19,3 +19,18 @@ test('the same bytes give the same frames, however they are cut', async () => {
     }),
   );
 });
+
+test.each([
+  ["a microphone's piece over the time that it took", [0, 128], [32, 64, 96, 128]],
+  ['a burst as it arrives', [127, 128], [127, 127, 127, 128]],
+  ['a recording after a break as it arrives', [0, 5000], [5000, 5000, 5000, 5000]],
+])('dates %s', (_, arrivals, dates) => {
+  const queue = createFrameQueue();
+  for (const now of arrivals) queue.push(new Uint8Array(4096), now);
+  expect(
+    queue
+      .take(8)
+      .map(({ arrivedAt }) => arrivedAt)
+      .slice(4),
+  ).toEqual(dates);
+});

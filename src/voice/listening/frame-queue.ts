@@ -9,6 +9,8 @@ export interface Frame {
 /** Cuts PCM16 of any length, even half a sample, into whole frames. */
 export interface FrameQueue {
   push(bytes: Uint8Array, now: number): void;
+  /** Leaves out this many bytes, and keeps the samples after them whole. */
+  skip(length: number): void;
   take(most: number): Frame[];
   /** Forgets all but the newest frames. */
   keep(newest: number): void;
@@ -16,15 +18,19 @@ export interface FrameQueue {
 }
 
 const BYTES_PER_MS = 32;
-/** A longer piece is a recording, and not a microphone's last moments. */
-const MAX_PIECE_MS = 500;
+/** A piece that is further than this from a microphone's pace is a recording, all of which begins as it arrives. */
+const JITTER_MS = 250;
 
 export function createFrameQueue(): FrameQueue {
   const frames: Frame[] = [];
   const partial = Buffer.alloc(VAD_FRAME_SAMPLES * 2);
   let filled = 0;
+  let pushedAt = Number.NEGATIVE_INFINITY;
   return {
     push(bytes, now) {
+      const sinceMs = now - pushedAt;
+      const spanMs = Math.abs(sinceMs - bytes.length / BYTES_PER_MS) <= JITTER_MS ? sinceMs : 0;
+      pushedAt = now;
       for (let offset = 0; offset < bytes.length; ) {
         const piece = bytes.subarray(offset, offset + partial.length - filled);
         partial.set(piece, filled);
@@ -33,8 +39,11 @@ export function createFrameQueue(): FrameQueue {
         if (filled > 0) return;
         const samples = new Float32Array(VAD_FRAME_SAMPLES);
         for (let index = 0; index < samples.length; index++) samples[index] = partial.readInt16LE(index * 2) / 32_768;
-        frames.push({ samples, arrivedAt: now - Math.min(MAX_PIECE_MS, (bytes.length - offset) / BYTES_PER_MS) });
+        frames.push({ samples, arrivedAt: now - Math.min(spanMs, (bytes.length - offset) / BYTES_PER_MS) });
       }
+    },
+    skip(length) {
+      if (length % 2) filled += filled % 2 ? -1 : 1;
     },
     take: (most) => frames.splice(0, most),
     keep: (newest) => void frames.splice(0, Math.max(0, frames.length - newest)),

@@ -10,6 +10,8 @@ import { type Ears, followUtterance, type Hearing, type Utterance } from './utte
 export interface Listener {
   /** Takes microphone bytes: 16 kHz mono PCM16, in pieces of any length and at any pace. */
   hear(bytes: Uint8Array): void;
+  /** Takes bytes that must not be heard. */
+  ignore(bytes: Uint8Array): void;
   /** Ends what is being said, as if a long silence had followed. */
   flush(): void;
   close(): void;
@@ -94,6 +96,7 @@ export function createListener(setup: ListenerSetup): Listener {
   return {
     hear(bytes) {
       if (queue.size() > MAX_BACKLOG) {
+        queue.skip(bytes.length);
         throw new Error('More than ten minutes of audio is waiting, so this frame was dropped. Send it more slowly.');
       }
       queue.push(bytes, performance.now());
@@ -103,6 +106,7 @@ export function createListener(setup: ListenerSetup): Listener {
       stall = setTimeout(flush, STALL_MS + Math.min(STALL_MS, (bytes.length / 2 / VAD_FRAME_SAMPLES) * FRAME_MS));
       void drain();
     },
+    ignore: (bytes) => queue.skip(bytes.length),
     flush,
     close() {
       closed = true;

@@ -8,7 +8,7 @@ import { waitForMore } from './wait-for-more.ts';
 
 export interface Words {
   text: string;
-  /** When the speech began, as `performance.now()` gave it. */
+  /** When its first frame arrived, as `performance.now()` gave it. */
   startedAt: number;
   /** When the detector last heard it. */
   endedAt: number;
@@ -68,7 +68,7 @@ const SURE_OF_PEEK = 0.5;
 /** Transcribes one utterance as its cues come, and reports what it turns out to be. */
 export function followUtterance(setup: Setup): Utterance {
   const { tape, onset, afterMs, onHearing } = setup;
-  const startedAt = tape.timeOf(onset) - FRAME_MS;
+  const startedAt = tape.timeOf(onset);
   const life = new AbortController();
   const sealed: Promise<string>[] = [];
   let look = new AbortController();
@@ -81,7 +81,10 @@ export function followUtterance(setup: Setup): Utterance {
   onHearing({ type: 'sound' });
 
   async function read(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
-    const during = [Math.max(startedAt, tape.timeOf(from)) - MAX_ECHO_DELAY_MS, tape.timeOf(to - 1)] as const;
+    const during = [
+      Math.max(startedAt - FRAME_MS, tape.timeOf(from)) - MAX_ECHO_DELAY_MS,
+      tape.timeOf(to - 1),
+    ] as const;
     const audio = setup.echo.clean(tape.slice(from, to), from);
     if (!audio) return { text: '', confidence: 0 };
     const transcript = await setup.transcribe(audio, signal);
