@@ -45,8 +45,10 @@ export interface Turns {
 
 /** Words that follow a turn this soon are the rest of it… */
 const SAME_BREATH_MS = 1500;
-/** …unless she had by then been speaking for long enough to be answered. */
-const REACTION_MS = 550;
+/** …unless she had by then finished, or been speaking for long enough to be answered. */
+const REACTION_MS = 580;
+/** The same by the clock, which goes on while a microphone is muted or others talk. It allows for late frames. */
+const SAME_MOMENT_MS = 2 * SAME_BREATH_MS;
 const MAX_HOLD_MS = 1500;
 
 /** `after` resolves when the connection before this one has left the chat as it should be. */
@@ -58,7 +60,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
   /** The one before it that made a sound, whose echo may still be on its way. */
   let previous: Turn | undefined;
   let draft: Turn | undefined;
-  let amendable = false;
+  let amendableUntil = 0;
   let settled = after;
   let idleSince = Number.NEGATIVE_INFINITY;
   let explainedSilence = false;
@@ -81,8 +83,9 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
   }
 
   function continues({ startedAt, afterMs }: Words): boolean {
-    const herStart = latest?.clock.startedAt() ?? Number.POSITIVE_INFINITY;
-    return amendable && afterMs <= SAME_BREATH_MS && startedAt - herStart < REACTION_MS && !!latest?.replaceable();
+    if (startedAt >= amendableUntil || afterMs > SAME_BREATH_MS || !latest?.replaceable()) return false;
+    const herStart = latest.clock.startedAt();
+    return herStart === undefined || startedAt < Math.min(herStart + REACTION_MS, latest.clock.endsAt());
   }
 
   function replyTo(words: Words): Turn {
@@ -94,7 +97,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
   function commit(next: Turn, spoken: boolean, askedAt?: number): void {
     if (latest?.clock.startedAt() !== undefined) previous = latest;
     latest = next;
-    amendable = spoken;
+    amendableUntil = spoken ? performance.now() + SAME_MOMENT_MS : 0;
     next.commit();
     settled = next.settled.then(() => {
       idleSince = performance.now();
@@ -118,7 +121,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
   function stop(): Promise<void> {
     dropDraft();
     latest?.interrupt();
-    amendable = false;
+    amendableUntil = 0;
     return settled;
   }
 
