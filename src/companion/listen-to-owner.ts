@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { combinedStatus } from '../models/slot.ts';
 import type { Settings } from '../settings/settings.ts';
 import { createListener, type Listener } from '../voice/listening/listener.ts';
 import { MAX_WAIT_MS } from '../voice/listening/turn-taking.ts';
@@ -41,6 +42,7 @@ export function listenToOwner({ speech, turns, client, settings, log }: Setup): 
   let ducked = false;
   let cutIn = false;
   let shown = '';
+  let toldFault: string | null = null;
 
   const mode = (): string => settings.get('LISTEN_MODE');
   const showsLiveWords = (): boolean =>
@@ -120,8 +122,20 @@ export function listenToOwner({ speech, turns, client, settings, log }: Setup): 
     return cutIn && wordsOf(text).length <= 2 ? AFTER_CUTTING_IN_MS : 0;
   }
 
+  /** A model that could not be loaded leaves her deaf, which a client that sends audio is told once. */
+  function detector(): ReturnType<Speech['detector']> {
+    const ready = speech.detector();
+    const fault = ready ? null : combinedStatus(speech.slots).error;
+    if (fault && fault !== toldFault && !turns.current()) {
+      toldFault = fault;
+      client.send({ type: 'error', kind: 'generic', message: fault });
+    }
+    return ready;
+  }
+
   const listener = createListener({
     ...speech,
+    detector,
     played: turns.played,
     herWords: turns.saidBetween,
     watchful: () => (turns.current() ? !turns.current()?.confirmation() : showsLiveWords() && mode() !== 'wake'),

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { connect, latestChat, orderOf } from '../support/connect.ts';
 import { dataDir } from '../support/folders.ts';
 import { joined, openMicrophone, pcmOf, silence } from '../support/microphone.ts';
+import { usingModel } from '../support/scripted-model.ts';
 import { beckonForTest } from '../support/start-beckon.ts';
 import { clip, LONG_REPLY, voiceRig } from '../support/voice-rig.ts';
 
@@ -72,6 +73,16 @@ describe('listening', () => {
     expect((await client.next('transcript')).text).toMatch(/^Good morning/);
   });
 
+  test('a client that sends audio is told once why speech recognition could not be loaded', async () => {
+    const env = { ...usingModel(rig.model), BECKON_STT_PROVIDER: 'vosk' };
+    const deaf = await beckonForTest({ voice: true, env, waitForModels: false });
+    const client = await connect(deaf);
+    openMicrophone(client);
+    expect((await client.next('error')).message).toMatch(/Vosk needs a model/);
+    expect((await client.type('Hello')).at(-1).type).toBe('audio_end');
+    expect(client.all('error')).toHaveLength(1);
+  });
+
   test('every inference process is started again when it dies', async () => {
     for (const pid of await pidtree(rig.beckon.pid)) process.kill(pid, 'SIGKILL');
     const { client, microphone } = await rig.listening();
@@ -79,6 +90,43 @@ describe('listening', () => {
     expect((await client.turn()).at(-1).type).toBe('audio_end');
     expect(client.all('transcript')[0].text).toMatch(/still there/);
     expect(client.all('audio_chunk')).not.toEqual([]);
+  });
+});
+
+describe('audio that comes faster than it was spoken', () => {
+  const recording = async (text, silentMs = 2000) => pcmOf(joined(await rig.speaker.say(text), silence(silentMs)));
+
+  test('is a new turn when it is sent after the reply, however little silence it holds', async () => {
+    const [first, second] = [await recording('Good morning to you.', 800), await recording('Where is the station?')];
+    const client = await connect(rig.beckon);
+    client.socket.send(first);
+    await client.next('audio_end');
+    client.socket.send(second);
+    await client.next('audio_end');
+    expect(await rig.userLines()).toEqual([expect.stringMatching(/morning/), expect.stringMatching(/station/)]);
+  });
+
+  test('can approve a tool as soon as it is asked about', async () => {
+    await rig.prefer({ HITL_MODE: 'always' });
+    rig.model.script = ({ last }) => (last.role === 'tool' ? 'Noon.' : { call: 'get_current_time' });
+    const yes = await recording('Yes, go ahead.');
+    const client = await connect(rig.beckon);
+    client.send({ type: 'command', command: 'Time?' });
+    await client.next('confirmation_request');
+    client.socket.send(yes);
+    await client.next('audio_end');
+    expect(client.all('tool_status')).toHaveLength(2);
+  });
+
+  test('stays whole when a mute begins or ends in the middle of a sample', async () => {
+    const bytes = Buffer.from(pcmOf(joined(silence(100), await rig.speaker.say('Good morning to you.'))).buffer);
+    const client = await connect(rig.beckon, { streaming: true });
+    client.socket.send(bytes.subarray(0, 333));
+    client.send({ type: 'mic_mute', muted: true });
+    client.socket.send(bytes.subarray(333, 666));
+    client.send({ type: 'mic_mute', muted: false });
+    client.socket.send(bytes.subarray(666));
+    expect((await client.next('transcript')).text).toMatch(/morning/);
   });
 });
 
@@ -144,10 +192,27 @@ describe('the listening modes', () => {
     await send(client, 'Could you pass me the salt?');
     await send(client, 'Hey Beckon, what is the weather like?');
     await client.next('audio_end');
-    await setTimeout(600);
     await send(client, 'And what about tomorrow?');
     await client.next('audio_end');
     expect(await rig.userLines()).toEqual([expect.stringMatching(/weather/), expect.stringMatching(/tomorrow/)]);
+    expect(JSON.stringify([client.events, rig.model.requests])).not.toMatch(/ salt/);
+  });
+
+  test('`wake` does not take later talk in the room for the rest of a turn that is still unanswered', async () => {
+    await rig.prefer({ LISTEN_MODE: 'wake' });
+    rig.model.script = ({ said }) => (said.includes('station') ? 'Okay.' : new Promise(() => {}));
+    const talk = pcmOf(joined(await rig.speaker.say('Could you pass me the salt?'), silence(500)));
+    const client = await connect(rig.beckon, { streaming: true });
+    await send(client, 'Hey Beckon, what is the weather like?');
+    await client.next('thinking_start');
+    await setTimeout(3500);
+    for (let count = 0; count < 2; count++) {
+      client.socket.send(talk);
+      await setTimeout(2500);
+    }
+    client.socket.send(pcmOf(silence(2000)));
+    await send(client, 'Hey Beckon, where is the station?');
+    await client.next('audio_end');
     expect(JSON.stringify([client.events, rig.model.requests])).not.toMatch(/ salt/);
   });
 
