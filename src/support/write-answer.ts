@@ -30,6 +30,7 @@ export type WriteAnswer = (question: Question) => Promise<TrialAnswer>;
 
 const ANSWER_MS = 120_000;
 const MAX_STEPS = 8;
+const CALL_CHARACTERS = 120;
 /** The bot offers a person at first, and fetches one unasked when it has had to say this often that it does not know. */
 const STUCK_AT_MISSES = 3;
 
@@ -47,6 +48,10 @@ export const handingOver = (handover: HandoverReason, error: string | null = nul
   handover,
   error,
 });
+
+/** A model that cannot call tools may open or close with the call in words. Elsewhere it is only quoting its prompt. */
+const writesCallOut = (text: string): boolean =>
+  [text.slice(0, CALL_CHARACTERS), text.slice(-CALL_CHARACTERS)].some((end) => end.includes(escalate.name));
 
 function wantsPerson(history: Question['history']): boolean {
   const last = history.findLastIndex(({ role }) => role !== 'visitor');
@@ -102,8 +107,7 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
     const { bot, history, sessionId, visitor } = question;
     const scope: Scope = { audience: 'visitor', bot, granted: bot.visitor_tools, sessionId, visitor };
     const { text, calls } = await run(question, scope, signal);
-    // A model that cannot call tools may write the call out instead.
-    if (!text.trim() || text.includes(escalate.name)) return handingOver('stuck');
+    if (!text.trim() || writesCallOut(text)) return handingOver('stuck');
     const shown = passages.sourcesOf(scope);
     // A small model that cannot read the language of the passages gives the question back.
     if (shown.length && text.trim().endsWith('?') && text.trim() === history.at(-1)?.text.trim()) {
