@@ -47,5 +47,20 @@ test.skipIf(!hasMailServer)(
     await minutesPass();
     await expect.poll(sent).toMatchObject([{}, { to: 'ann@example.test', subject: 'Вам відповіли: Tents' }]);
     expect((await sent())[1].text).not.toContain('It ships');
+
+    // The sixth in a day is held until the first is a day old.
+    for (const [text, hours, count] of [
+      ['Third', 1, 3],
+      ['Fourth', 1, 4],
+      ['Fifth', 1, 5],
+      ['Sixth', 1, 5],
+      ['Seventh', 20, 6],
+    ]) {
+      await ann.operate('messages', { text });
+      shop.sql(`UPDATE visitor_mails SET at = at - ${hours * 3600_000}`);
+      await minutesPass();
+      await expect.poll(sent).toHaveLength(count);
+    }
+    expect((await sent())[5].text).toMatch(/Sixth.*Seventh/s);
   },
 );
