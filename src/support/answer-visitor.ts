@@ -1,11 +1,12 @@
 import type { Scope } from '../agent/audiences.ts';
+import { readPrompt } from '../agent/read-prompt.ts';
 import type { Core } from '../core.ts';
 import type { TrialAnswer } from '../protocol/support.ts';
 import type { Job } from '../queue/queue.ts';
 import { admitsNotKnowing } from './cues.ts';
 import type { Drafts } from './drafts.ts';
 import type { Edit, EditSession } from './edit-session.ts';
-import { findSession, lastSaid, pendingQuestions, type Session, topicOf, visitorOf } from './session-rows.ts';
+import { findSession, lastSaidOrResolved, pendingQuestions, type Session, topicOf, visitorOf } from './session-rows.ts';
 import { handingOver, type WriteAnswer } from './write-answer.ts';
 
 const HISTORY_MESSAGES = 40;
@@ -58,12 +59,13 @@ export async function answerVisitor(
     if (current.acted) {
       return handingOver('model_failed', 'Beckon stopped after a tool had begun for them, so it was not tried again.');
     }
-    const said = await lastSaid(db, id, HISTORY_MESSAGES + asked.length);
+    const said = await lastSaidOrResolved(db, id, HISTORY_MESSAGES + asked.length);
     // What was written while the bot was answering an earlier message comes after that answer.
     const history = [
       ...said.filter(({ outcome }) => outcome !== 'pending'),
       ...said.filter(({ seq }) => asked.includes(seq)),
-    ];
+      // Without this, a request for a person that was closed with no reply would seem to be still open.
+    ].map((row) => (row.role === 'event' ? { ...row, text: readPrompt('support/resolved') } : row));
     return writeAnswer({
       bot: await bots.get(current.bot_id),
       history,

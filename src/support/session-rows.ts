@@ -48,13 +48,20 @@ export async function lastSaid(db: Database, id: string, most: number): Promise<
   return (await messagesOf(db, id).where('role', '!=', 'event').orderBy('seq', 'desc').limit(most).execute()).reverse();
 }
 
+/** The same, with an `event` wherever a request was resolved. */
+export async function lastSaidOrResolved(db: Database, id: string, most: number): Promise<MessageRow[]> {
+  const rows = messagesOf(db, id).where((row) => row.or([row('role', '!=', 'event'), row('text', '=', 'resolved')]));
+  return (await rows.orderBy('seq', 'desc').limit(most).execute()).reverse();
+}
+
 /** The `seq` of each visitor's message that the bot has yet to answer. */
 export async function pendingQuestions(db: Database, id: string): Promise<number[]> {
   const rows = await messagesOf(db, id).clearSelect().select('seq').where('outcome', '=', 'pending').execute();
   return rows.map(({ seq }) => seq);
 }
 
-export const visitorOf = ({ visitor }: Session): SessionSummary['visitor'] => JSON.parse(visitor ?? 'null');
+export const visitorOf = ({ visitor }: Pick<Session, 'visitor'>): SessionSummary['visitor'] =>
+  JSON.parse(visitor ?? 'null');
 
 /** How to speak of the visitor. A name that their site has not signed is only their own claim. */
 export function nameOf(session: Session): string {
