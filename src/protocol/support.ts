@@ -8,7 +8,7 @@ import { pageQuery } from './page.ts';
  *
  *   GET  /v1/bots/{id}                                     → publicBot
  *   POST /v1/bots/{id}/sessions        newSession          → 201 createdSession
- *   POST /v1/sessions/{sid}/messages   visitorMessage      → visitorAnswer, once the bot has finished
+ *   POST /v1/sessions/{sid}/messages   visitorMessage      → visitorAnswer, once the bot has finished; 409 when full
  *   GET  /v1/sessions/{sid}/messages   ?after=SEQ          → visitorMessages
  *   GET  /v1/sessions/{sid}/events     ?after=SEQ          → a stream of visitorEvent
  *   POST /v1/sessions/{sid}/escalate                       → visitorState
@@ -17,7 +17,7 @@ import { pageQuery } from './page.ts';
  *
  * Operators call either listener, under /v1/dashboard; on the public one with "Authorization: Bearer KEY".
  *
- *   GET    /sessions                   sessionQuery        → page(sessionSummary), latest activity first
+ *   GET    /sessions                   sessionQuery        → page(sessionSummary), newest first
  *   GET    /sessions/events                                → a stream of operatorEvent
  *   GET    /sessions/{sid}             ?after=SEQ          → sessionDetail
  *   POST   /sessions/{sid}/takeover    takeover            → sessionSummary; 409 when someone else has it
@@ -110,7 +110,7 @@ export type NewSession = z.input<typeof newSession>;
 export const createdSession = z.object({ session_id: z.string(), token: z.string() });
 export type CreatedSession = z.infer<typeof createdSession>;
 
-/** Longer than the bot's `max_message_characters` is a 400. */
+/** Longer than the bot's `max_message_characters` is a 400. A conversation of 2,000 messages is full, a 409: start another. */
 export const visitorMessage = z.object({ text: words, client_id: clientId });
 
 /** The message and the answer come on the stream too. With `escalated`, an `answer` is the bot's last words. */
@@ -160,7 +160,12 @@ export type VisitorEvent = z.infer<typeof visitorEvent>;
 
 // Operators
 
-export const sessionQuery = pageQuery.extend({ bot_id: z.string().optional(), status: sessionStatus.optional() });
+export const sessionQuery = pageQuery.extend({
+  bot_id: z.string().optional(),
+  status: sessionStatus.optional(),
+  /** By `activity`, one that gets a message moves to the front, past a reader who is paging: follow the stream too. */
+  order: z.enum(['created', 'activity']).optional(),
+});
 export type SessionQuery = z.output<typeof sessionQuery>;
 
 export const sessionSummary = z.object({

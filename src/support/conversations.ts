@@ -4,7 +4,7 @@ import { eraseDeleted } from '../db/erase-deleted.ts';
 import { newSecret } from '../db/new-id.ts';
 import type { Database } from '../db/schema.ts';
 import type { ChatMessage, CreatedSession, SessionSummary } from '../protocol/support.ts';
-import { type Edit, type EditSession, NEXT_SEQ } from './edit-session.ts';
+import { type Edit, type EditSession, nextPlace } from './edit-session.ts';
 import type { Move } from './handover.ts';
 import { MAIL_AFTER_MS } from './mail-replies.ts';
 import { EMPTY_KEPT_MS } from './prune-empty-sessions.ts';
@@ -66,7 +66,8 @@ export function createConversations({ db, commit, queue, bus }: Core, edit: Edit
           .insertInto('visitor_sessions')
           .values({
             id: created.session_id,
-            seq: NEXT_SEQ,
+            seq: nextPlace('seq'),
+            activity: nextPlace('activity'),
             bot_id: botId,
             token_hash: hashToken(created.token),
             status: 'bot',

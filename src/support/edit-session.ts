@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Core } from '../core.ts';
 import type { Commit } from '../db/group-commit.ts';
 import type { Database } from '../db/schema.ts';
@@ -8,7 +8,15 @@ import { HttpError } from '../server/http-error.ts';
 import type { Outbox } from '../webhooks/open-outbox.ts';
 import { formatTranscript } from './format-transcript.ts';
 import { type Effect, handover, type Move } from './handover.ts';
-import { getSession, lastSaid, type MessageRow, SESSIONS_TOPIC, type Session, topicOf } from './session-rows.ts';
+import {
+  getSession,
+  lastSaid,
+  type MessageRow,
+  messagesOf,
+  SESSIONS_TOPIC,
+  type Session,
+  topicOf,
+} from './session-rows.ts';
 import { tellOwner } from './tell-owner.ts';
 
 type NewMessage = Pick<MessageRow, 'role' | 'text'> & Partial<Pick<MessageRow, 'operator' | 'sources' | 'client_id'>>;
@@ -42,7 +50,8 @@ export type EditSession = <Result>(
 const TRANSCRIPT_MESSAGES = 20;
 const PREVIEW = /^.{0,200}/su;
 
-export const NEXT_SEQ = sql<number>`(select coalesce(max(seq), 0) + 1 from visitor_sessions)`;
+export const nextPlace = (column: 'seq' | 'activity'): RawBuilder<number> =>
+  sql`(select coalesce(max(${sql.ref(column)}), 0) + 1 from visitor_sessions)`;
 
 export function createEditSession(core: Core, outbox: Outbox): EditSession {
   function begin(trx: Database, session: Session, bot: Bot): Edit {
@@ -59,9 +68,9 @@ export function createEditSession(core: Core, outbox: Outbox): EditSession {
         .executeTakeFirstOrThrow();
     }
 
-    async function send(event: Effect, content?: () => Promise<object> | object): Promise<void> {
+    async function send(event: Effect, content?: object): Promise<void> {
       if (!bot.handoff_webhook_url) return;
-      const body = { event, bot_id: bot.id, session_id: id, ...(await content?.()), at: Date.now() };
+      const body = { event, bot_id: bot.id, session_id: id, ...content, at: Date.now() };
       await outbox.send(trx, { botId: bot.id, url: bot.handoff_webhook_url, orderKey: id, sessionId: id, body });
     }
 
@@ -80,15 +89,17 @@ export function createEditSession(core: Core, outbox: Outbox): EditSession {
       async visitor_message({ message }) {
         const { text, at } = await append(message as NewMessage, 'escalated');
         session.waiting_since ??= at;
-        await send('visitor_message', () => ({ text }));
+        await send('visitor_message', { text });
       },
       async escalated({ reason = 'operator', error }) {
+        const unanswered = await messagesOf(trx, id).where('outcome', '=', 'pending').orderBy('seq').execute();
         await silenceBot('escalated');
         const { at } = await append({ role: 'event', text: 'escalated' });
         Object.assign(session, { reason, waiting_since: at, reminded: 0 });
-        await send('escalated', async () => ({
-          transcript: formatTranscript(await lastSaid(trx, id, TRANSCRIPT_MESSAGES)),
-        }));
+        const said = await lastSaid(trx, id, TRANSCRIPT_MESSAGES);
+        await send('escalated', { transcript: formatTranscript(said) });
+        // Nobody would ever answer those that the transcript has no room for.
+        for (const { seq, text } of unanswered) if (seq < (said[0]?.seq ?? 0)) await send('visitor_message', { text });
         if (reason !== 'operator') await tellOwner(core, trx, session, bot, error);
       },
       joined: () => append({ role: 'event', text: 'joined', operator: session.assignee }),
@@ -120,7 +131,7 @@ export function createEditSession(core: Core, outbox: Outbox): EditSession {
       const result = await work(begin(trx, session, bot));
       const changes = Object.entries(session).filter(([column, value]) => value !== before[column as keyof Session]);
       if (changes.length) {
-        const order = session.last_seq > before.last_seq && { seq: NEXT_SEQ };
+        const order = session.last_seq > before.last_seq && { activity: nextPlace('activity') };
         const update = trx.updateTable('visitor_sessions').set({ ...Object.fromEntries(changes), ...order });
         await update.where('id', '=', id).execute();
       }

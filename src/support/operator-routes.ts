@@ -10,7 +10,7 @@ import { type Conversations, OWNER } from './conversations.ts';
 import { inTurn } from './in-turn.ts';
 import type { Presence } from './presence.ts';
 import { findSession, getSession, messagesAfter, SESSIONS_TOPIC, type Session } from './session-rows.ts';
-import { summarise } from './summarise.ts';
+import { SUMMARY_COLUMNS, summarise } from './summarise.ts';
 
 const operatorOf = (request: FastifyRequest, given?: string | null): string => given ?? request.apiKey?.name ?? OWNER;
 
@@ -30,7 +30,9 @@ export function operatorRoutes(
     '/sessions',
     { schema: { querystring: shapes.sessionQuery, response: { 200: page(shapes.sessionSummary) } } },
     async ({ query }) => {
-      let sessions = db.selectFrom('visitor_sessions').selectAll();
+      const place = query.order === 'activity' ? 'activity as seq' : 'seq';
+      const placed = db.selectFrom('visitor_sessions').select([...SUMMARY_COLUMNS, place]);
+      let sessions = db.selectFrom(placed.as('sessions')).selectAll();
       if (query.bot_id) sessions = sessions.where('bot_id', '=', query.bot_id);
       if (query.status) sessions = sessions.where('status', '=', query.status);
       const { items, next_cursor } = await pageOf(sessions, query, (row) => row);

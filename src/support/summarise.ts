@@ -2,8 +2,27 @@ import type { Bots } from '../bots/bots.ts';
 import type { SessionSummary } from '../protocol/support.ts';
 import { type Session, visitorOf } from './session-rows.ts';
 
+export const SUMMARY_COLUMNS = [
+  'id',
+  'bot_id',
+  'status',
+  'reason',
+  'assignee',
+  'visitor',
+  'email',
+  'preview',
+  'unread',
+  'waiting_since',
+  'last_seq',
+  'created_at',
+  'updated_at',
+] as const;
+
 /** Conversations as operators see them. */
-export async function summarise(bots: Bots, sessions: Session[]): Promise<SessionSummary[]> {
+export async function summarise(
+  bots: Bots,
+  sessions: Pick<Session, (typeof SUMMARY_COLUMNS)[number]>[],
+): Promise<SessionSummary[]> {
   const names = new Map<string, string | undefined>();
   for (const { bot_id } of sessions) {
     if (!names.has(bot_id)) names.set(bot_id, (await bots.find(bot_id))?.name);

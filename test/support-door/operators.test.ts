@@ -102,13 +102,18 @@ test('two operators stay in step, and one cannot take from the other unawares', 
   ]);
 });
 
-test('the list pages by latest activity', async () => {
+test('the list is newest first, and a message between two pages hides no conversation', async () => {
   const bot = await shop.bot();
   const [a, b, c] = [await shop.visit(bot), await shop.visit(bot), await shop.visit(bot)];
-  await a.say('Hello');
   const first = await shop.get(`/sessions?bot_id=${bot.id}&limit=2`);
+  await a.say('Hello');
   const second = await shop.get(`/sessions?bot_id=${bot.id}&cursor=${first.next_cursor}`);
-  expect([...first.items, ...second.items].map(({ session_id }) => session_id)).toEqual([a.id, c.id, b.id]);
+  expect([...first.items, ...second.items].map(({ session_id }) => session_id)).toEqual([c.id, b.id, a.id]);
+
+  const byActivity = `/sessions?bot_id=${bot.id}&order=activity&limit=2`;
+  const active = await shop.get(byActivity);
+  const rest = await shop.get(`${byActivity}&cursor=${active.next_cursor}`);
+  expect([...active.items, ...rest.items].map(({ session_id }) => session_id)).toEqual([a.id, c.id, b.id]);
 });
 
 test('an open inbox shows as presence, and ends when its key is revoked', async () => {

@@ -202,6 +202,34 @@ describe('the door', () => {
     expect([await open({ ...visitor, id: '43' }), await open({ id: '42\nОлена' })]).toEqual([401, 400]);
   });
 
+  test('an action gets the signed identity, whatever the model or an unsigned visitor claims', async () => {
+    const own = await shop.bot();
+    await shop.owner('POST', `/bots/${own.id}/actions`, {
+      name: 'find_orders',
+      description: 'Finds orders.',
+      method: 'GET',
+      url: `${shop.receiver.url}/orders`,
+      parameters: { type: 'object', properties: { customer: { type: 'string' } }, required: ['customer'] },
+      visitor_parameters: { customer: 'id' },
+    });
+    await shop.owner('PATCH', `/bots/${own.id}`, { visitor_tools: ['find_orders'] });
+    model.script = ({ last }) => (last.role === 'tool' ? 'Okay.' : { call: 'find_orders', args: { customer: '7' } });
+    const visitor_signature = createHmac('sha256', own.visitor_secret).update('42\n\n').digest('hex');
+    for (const identity of [{ visitor: { id: '42' }, visitor_signature }, { visitor: { id: '43' } }, undefined]) {
+      expect((await (await shop.visit(own, identity)).say('Where is my order?')).answer).toBe('Okay.');
+    }
+    const asked = shop.receiver.requests.map(({ path }) => path).filter((path) => path.startsWith('/orders'));
+    expect(asked).toEqual(['/orders?customer=42']);
+  });
+
+  test('a full conversation takes no new message, but still answers a repeat', async () => {
+    const visitor = await shop.visit(bot);
+    const answer = await visitor.say('Hello', 'a');
+    shop.sql(`UPDATE visitor_sessions SET last_seq = 2000 WHERE id = '${visitor.id}'`);
+    expect((await visitor.call('POST', '/messages', { text: 'More' })).status).toBe(409);
+    expect(await visitor.say('Hello', 'a')).toEqual(answer);
+  });
+
   test('conversations in which nothing was said are pruned after a week', async () => {
     const [silent, talker] = [await shop.visit(bot), await shop.visit(bot)];
     await talker.say('Hello');
@@ -253,6 +281,23 @@ describe('handover', () => {
     await expect.poll(visitor.events).toEqual(['escalated', 'visitor_message', 'resolved']);
   });
 
+  test('a request for a person that is resolved with no reply is not taken as made again', async () => {
+    const visitor = await shop.visit(bot);
+    expect((await visitor.say('Get me a person.')).status).toBe('escalated');
+    await visitor.operate('resolve');
+    expect(await visitor.say('Do you ship to Canada?')).toMatchObject({ status: 'bot', answer: 'Okay.' });
+    expect(model.requests[0].messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);
+  });
+
+  test.for([
+    ['its last message', ({ said }) => `You said: ${said}`],
+    ['its whole prompt', ({ messages }) => messages.map(({ content }) => content).join('\n')],
+  ])('a model that quotes %s does not hand over', async ([, script]) => {
+    model.script = script;
+    const visitor = await shop.visit(bot);
+    for (const _ of [1, 2, 3]) expect((await visitor.say('Do you ship to Canada?')).status).toBe('bot');
+  });
+
   test('a reply that is still being written when an operator takes over is dropped', async () => {
     const visitor = await shop.visit(bot);
     holdReply();
@@ -264,16 +309,29 @@ describe('handover', () => {
     expect(await visitor.lines()).toEqual(['visitor: Hello', 'event: escalated', 'event: joined']);
   });
 
+  async function heardOf(visitor) {
+    await visitor.operate('resolve');
+    await expect.poll(visitor.events).toContain('resolved');
+    const bodies = shop.receiver.about(visitor.id).map(({ body }) => body);
+    return bodies.flatMap(({ transcript, text }) => (transcript ?? text)?.match(/m\d+/g) ?? []).sort();
+  }
+
   test('a message sent at that moment reaches the receiver exactly once', async () => {
     const visitor = await shop.visit(bot);
     const texts = ['m1', 'm2', 'm3', 'm4', 'm5', 'm6'];
     await Promise.all(texts.flatMap((text) => [visitor.say(text), text === 'm3' && visitor.escalate()]));
-    await visitor.operate('resolve');
-    await expect.poll(visitor.events).toContain('resolved');
-    const heard = shop.receiver
-      .about(visitor.id)
-      .flatMap(({ body }) => (body.transcript ?? body.text)?.match(/m\d/g) ?? []);
-    expect(heard.sort()).toEqual(texts);
+    expect(await heardOf(visitor)).toEqual(texts);
+  });
+
+  test('so do unanswered messages that are too many for the transcript', async () => {
+    const visitor = await shop.visit(bot);
+    holdReply();
+    const texts = Array.from({ length: 23 }, (_, n) => `m${10 + n}`);
+    const answers = Promise.all(texts.map((text) => visitor.say(text)));
+    await expect.poll(visitor.lines).toHaveLength(texts.length);
+    await visitor.escalate();
+    await answers;
+    expect(await heardOf(visitor)).toEqual(texts);
   });
 
   test('after a crash a message is answered, unless a tool had begun to act on it', async () => {

@@ -81,7 +81,7 @@ export function createDesk(key: string | undefined): Desk {
   const complain = ({ message }: ApiError): void => update({ problem: message });
 
   async function readList(status: SessionStatus, cursor?: string | null): Promise<void> {
-    const query = `?status=${status}&limit=${PAGE_SIZES[status]}${cursor ? `&cursor=${cursor}` : ''}`;
+    const query = `?status=${status}&order=activity&limit=${PAGE_SIZES[status]}${cursor ? `&cursor=${cursor}` : ''}`;
     const [{ items, next_cursor }, stale] = await call<Page<SessionSummary>>('GET', query);
     // A first page replaces the list, since conversations may have left it unseen.
     const stays = ([sid, one]: [string, SessionSummary]): boolean =>

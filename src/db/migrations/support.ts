@@ -5,8 +5,10 @@ import { notNull, ofBot } from './listed-table.ts';
 export interface SupportTables {
   visitor_sessions: {
     id: string;
-    /** Orders the list. A conversation gets a new one with each message. */
+    /** The order in which conversations began. */
     seq: number;
+    /** The order of their last messages. */
+    activity: number;
     bot_id: string;
     token_hash: string;
     status: SessionStatus;
@@ -56,6 +58,7 @@ export async function createSupport({ schema }: Kysely<unknown>): Promise<void> 
     .createTable('visitor_sessions')
     .addColumn('id', 'text', (column) => column.primaryKey())
     .addColumn('seq', 'integer', notNull)
+    .addColumn('activity', 'integer', notNull)
     .addColumn('bot_id', 'text', ofBot)
     .addColumn('token_hash', 'text', notNull)
     .addColumn('status', 'text', notNull)
@@ -100,11 +103,17 @@ export async function createSupport({ schema }: Kysely<unknown>): Promise<void> 
     ['visitor_sessions', 'seq'],
     ['visitor_sessions', 'bot_id', 'seq'],
     ['visitor_sessions', 'status', 'seq'],
+    ['visitor_sessions', 'activity'],
+    ['visitor_sessions', 'status', 'activity'],
     ['visitor_sessions', 'last_seq', 'created_at'],
     ['visitor_messages', 'session_id', 'outcome', 'seq'],
     ['visitor_mails', 'mailbox', 'at'],
   ] as const;
   for (const [table, ...columns] of indexes) {
-    await schema.createIndex(`${table}_by_${columns[0]}`).on(table).columns(columns).execute();
+    await schema
+      .createIndex(`${table}_by_${columns.join('_')}`)
+      .on(table)
+      .columns(columns)
+      .execute();
   }
 }
