@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { calling, never, openDoor, signal } from './door.ts';
+import { bodyOf, calling, never, openDoor, signal } from './door.ts';
 
 const door = openDoor();
 const CRM = { call: 'update_crm', args: { note: 'late' } };
@@ -84,4 +84,29 @@ test('fires missed times once, and delivers a reminder once and on time with no 
   await expect.poll(() => door.get('/runs')).toMatchObject({ items: [{ status: 'done' }] });
   expect((await door.get(`/triggers/${trigger.id}`)).next_run_at).toBe(trigger.next_run_at);
   expect(door.model.requests).toHaveLength(1);
+});
+
+test("stops a deleted bot's runs at once, and erases its backlog, across a crash too", async () => {
+  await door.addAction();
+  door.model.script = (request) => (bodyOf(request) === 'ask' ? CRM : never);
+  const trigger = await door.trigger();
+  const waiting = await signal(trigger, 'ask');
+  await door.reach(waiting, 'waiting');
+  await Promise.all(Array.from({ length: 300 }, () => signal(trigger)));
+  const caller = signal(await door.trigger({ response_mode: 'wait' }));
+  await expect.poll(() => door.model.requests.length).toBe(3);
+  const left = () => door.sql('select count(*) as runs from runs where bot_id = ?', door.botId).runs;
+
+  await door.call('DELETE', '');
+  expect([await door.approvals(), (await door.call('GET', `/runs/${waiting.runId}`)).status]).toEqual([[], 404]);
+  expect((await caller).status).toBe(502);
+  await expect.poll(left).toBe(0);
+
+  door.botId = (await door.api('POST', '/bots', { name: 'Next' })).body.id;
+  await door.reach(await signal(await door.trigger()), 'running');
+  await door.crash(() => {
+    door.sql('delete from bots where id = ?', door.botId);
+    expect(left()).toBe(1);
+  });
+  await expect.poll(left).toBe(0);
 });

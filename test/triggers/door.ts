@@ -58,8 +58,10 @@ export function openDoor(env = {}) {
     },
     sql(statement, ...values) {
       const db = new Sqlite(join(door.beckon.home, 'beckon.db'), { timeout: 10_000 });
-      db.prepare(statement).run(...values);
+      const prepared = db.prepare(statement);
+      const result = prepared.reader ? prepared.get(...values) : prepared.run(...values);
       db.close();
+      return result;
     },
     /** Kills the process, and starts another on the same files. Triggers' addresses change with its port. */
     async crash(whileDown = () => {}) {

@@ -69,7 +69,8 @@ const ofRun = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
 
 async function createRuns(db: Kysely<unknown>): Promise<void> {
   await listedTable(db, 'runs')
-    .addColumn('bot_id', 'text', ofBot)
+    // No cascade, which would stall everything: a deleted bot's runs are pruned in slices.
+    .addColumn('bot_id', 'text', notNull)
     .addColumn('trigger_id', 'text', notNull)
     .addColumn('audience', 'text', notNull)
     .addColumn('stage', 'text', notNull)
@@ -115,7 +116,7 @@ async function createRuns(db: Kysely<unknown>): Promise<void> {
     .addPrimaryKeyConstraint('run_counts_key', ['bot_id', 'day', 'status'])
     .execute();
   await listedTable(db, 'approvals')
-    .addColumn('bot_id', 'text', notNull)
+    .addColumn('bot_id', 'text', ofBot)
     .addColumn('run_id', 'text', ofRun)
     .addColumn('position', 'integer', notNull)
     .addColumn('tool', 'text', notNull)

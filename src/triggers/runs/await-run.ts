@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { Core } from '../../core.ts';
 import type { Ledger } from './ledger.ts';
-import { findHead, type StoredRun, statusOf } from './stored-run.ts';
+import { findHead, keptRuns, type StoredRun, statusOf } from './stored-run.ts';
 import { NOT_STARTED } from './work-on-runs.ts';
 
 /** Resolves when a run has ended or waits for the owner; with nothing if it is gone, or if the client hangs up. */
@@ -28,7 +28,7 @@ export function createAwaitRun({ db, commit, bus }: Core, ledger: Ledger): Await
   }
 
   return async (id, response) => {
-    const read = db.selectFrom('runs').select(['stage', 'answer', 'error', 'start_by']).where('id', '=', id);
+    const read = keptRuns(db).select(['stage', 'answer', 'error', 'start_by']).where('id', '=', id);
     let hint = Promise.withResolvers<void>();
     const wake = (): void => hint.resolve();
     const group = wakers.get(id) ?? new Set();

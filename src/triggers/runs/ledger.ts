@@ -6,7 +6,7 @@ import type { RunStatus } from '../../protocol/runs.ts';
 import type { Outbox } from '../../webhooks/open-outbox.ts';
 import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, type StoredTrigger, setTrigger } from '../stored-trigger.ts';
-import { firstBytes, HEAD, OPEN_STAGES, type RunHead, type StoredRun, statusOf } from './stored-run.ts';
+import { findHead, firstBytes, HEAD, OPEN_STAGES, type RunHead, type StoredRun, statusOf } from './stored-run.ts';
 
 export type NewRun = Pick<StoredRun, 'id' | 'body'> & { dedupe_key?: string };
 
@@ -110,6 +110,8 @@ export function createLedger(
   async function cancelOrphans(trx: Database, triggerId: string): Promise<void> {
     for (const stage of OPEN_STAGES.toReversed()) {
       const runs = await runsOf(trx, triggerId).where('stage', '=', stage).limit(SLICE_RUNS).execute();
+      // Its bot has been deleted as well.
+      if (runs[0] && !(await findHead(trx, runs[0].id))) return;
       for (const run of firstBytes(runs, SLICE_BYTES)) {
         await close(trx, run, { stage: 'cancelled', error: 'Its trigger was deleted.' });
       }

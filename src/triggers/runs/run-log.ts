@@ -6,7 +6,16 @@ import { HttpError } from '../../server/http-error.ts';
 import { findTrigger } from '../stored-trigger.ts';
 import type { Ledger } from './ledger.ts';
 import { stepsOf } from './steps.ts';
-import { findHead, firstBytes, inputOf, type RunHead, STAGES, type StoredRun, statusOf } from './stored-run.ts';
+import {
+  findHead,
+  firstBytes,
+  inputOf,
+  keptRuns,
+  type RunHead,
+  STAGES,
+  type StoredRun,
+  statusOf,
+} from './stored-run.ts';
 
 /** Changes are published on the `runs` topic. Another bot's run is a 404. */
 export interface RunLog {
@@ -48,7 +57,7 @@ function toRun(run: StoredRun, steps: Step[] = []): Run {
 export function createRunLog({ db, commit, bus, bots }: Core, ledger: Ledger): RunLog {
   async function read(botId: string, ids: string[]): Promise<Run[]> {
     if (!ids.length) return [];
-    const rows = await db.selectFrom('runs').selectAll().where('id', 'in', ids).execute();
+    const rows = await keptRuns(db).selectAll().where('id', 'in', ids).execute();
     const steps = await stepsOf(db, ids);
     const own = rows.filter(({ bot_id }) => bot_id === botId).sort((a, b) => b.seq - a.seq);
     return own.map((run) => toRun(run, steps.get(run.id)));

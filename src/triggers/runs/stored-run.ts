@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely';
+import type { Selectable, SelectQueryBuilder } from 'kysely';
 import type { Stage } from '../../db/migrations/triggers.ts';
 import type { Database, Tables } from '../../db/schema.ts';
 import type { RunStatus } from '../../protocol/runs.ts';
@@ -25,11 +25,19 @@ export const STAGES: Stage[] = [...OPEN_STAGES, 'done', 'failed', 'cancelled'];
 
 export const statusOf = (stage: Stage): RunStatus => (stage === 'behind' || stage === 'ready' ? 'queued' : stage);
 
+/** Leaves out the runs of a deleted bot, which only wait to be pruned. */
+export const keptRuns = (db: Database): SelectQueryBuilder<Tables, 'runs', object> =>
+  db
+    .selectFrom('runs')
+    .where(({ exists, selectFrom }) =>
+      exists(selectFrom('bots').select('bots.id').whereRef('bots.id', '=', 'runs.bot_id')),
+    );
+
 export const findHead = (db: Database, id: string): Promise<RunHead | undefined> =>
-  db.selectFrom('runs').select(HEAD).where('id', '=', id).executeTakeFirst();
+  keptRuns(db).select(HEAD).where('id', '=', id).executeTakeFirst();
 
 export const findRun = (db: Database, id: string): Promise<StoredRun | undefined> =>
-  db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+  keptRuns(db).selectAll().where('id', '=', id).executeTakeFirst();
 
 export const inputOf = ({ task, body }: Pick<StoredRun, 'task' | 'body'>): string =>
   body === null ? task : `${task}\n\nПодія (тіло вебхука):\n${body.toString()}`;
