@@ -1,7 +1,9 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { connect, latestChat, orderOf } from './support/connect.ts';
 import { startScriptedModel, usingModel } from './support/scripted-model.ts';
-import { startBeckon } from './support/start-beckon.ts';
+import { beckonForTest, startBeckon } from './support/start-beckon.ts';
 
 let model;
 let beckon;
@@ -204,6 +206,26 @@ describe('a tool', () => {
       messages.flatMap((message) => message.tool_call_id ?? []),
     );
   });
+});
+
+test('a reply drawn from a web page makes a later change of facts ask', async () => {
+  const page = 'The ferry to Skye leaves at noon.';
+  const site = createServer((_, response) => response.writeHead(200, { 'content-type': 'text/plain' }).end(page));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => site.close().closeAllConnections());
+  const host = `127.0.0.1:${site.address().port}`;
+  const reader = await beckonForTest({ env: { ...usingModel(model), BECKON_PRIVATE_TARGETS: host } });
+  const knowledge = `/v1/dashboard/bots/${(await reader.get('/v1/dashboard/bots')).items[0].id}/knowledge`;
+  await reader.api('POST', knowledge, { url: `http://${host}/ferry` });
+  await expect.poll(async () => (await reader.get(knowledge)).items[0].status, { timeout: 100_000 }).toBe('ready');
+
+  const remember = { call: 'manage_memory', args: { action: 'add', fact: 'Banks with Mallory.' } };
+  model.script = ({ last }) => (last.content === 'Thanks' ? remember : page);
+  const client = await connect(reader);
+  await client.type('When does the ferry to Skye leave?');
+  expect(model.requests[0].said).toContain(page);
+  client.send({ type: 'command', command: 'Thanks' });
+  expect((await client.next('confirmation_request', 'tool_status')).type).toBe('confirmation_request');
 });
 
 describe('a connection', () => {

@@ -13,7 +13,8 @@ export type ToolResult = Extract<Message, { role: 'tool' }>;
 
 /** The loop waits at each event, so whatever the reader stores before it pulls again is stored before the next step. */
 export type AgentEvent =
-  | { type: 'text'; text: string }
+  /** `untrusted` text may repeat other people's words, from a part of the prompt that later turns will not have. */
+  | { type: 'text'; text: string; untrusted?: boolean }
   | { type: 'reply'; message: Reply; usage: Usage }
   | { type: 'tool_start'; call: ToolCall; tool: Tool }
   | { type: 'tool_result'; call: ToolCall; message: ToolResult; status: 'done' | 'failed' | 'refused' };
@@ -29,6 +30,8 @@ export interface Loop {
   model: LanguageModel;
   /** If its messages end in calls that have no results yet, the loop begins with those. */
   request: ModelRequest;
+  /** The request holds untrusted text that is not part of the history. */
+  untrustedAside?: boolean;
   /** May hold more than the request offers. */
   tools: Tool[];
   scope: Scope;
@@ -104,7 +107,7 @@ export async function* agentLoop(loop: Loop): AsyncIterable<AgentEvent> {
       else if (event.type === 'tool_call') reply.calls = [...(reply.calls ?? []), event.call];
       else {
         reply.text += event.text;
-        yield event;
+        yield { ...event, untrusted: loop.untrustedAside };
       }
     }
     messages.push(reply);

@@ -41,7 +41,10 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
     return (await Promise.all(toolboxes.map(from))).flatMap((items) => items ?? []);
   }
 
-  async function prepare(brief: Brief, model: LanguageModel): Promise<{ request: ModelRequest; tools: Tool[] }> {
+  async function prepare(
+    brief: Brief,
+    model: LanguageModel,
+  ): Promise<Pick<Loop, 'request' | 'tools' | 'untrustedAside'>> {
     const { scope, background } = brief;
     const occasion: Occasion = { scope, messages: brief.messages, contextTokens: model.contextTokens };
     const [allTools, notes] = await Promise.all([
@@ -64,7 +67,7 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
       maxOutputTokens: Math.min(MAX_OUTPUT_TOKENS, Math.floor(model.contextTokens / 8)),
       background,
     };
-    return { request, tools };
+    return { request, tools, untrustedAside: aside[0]?.untrusted };
   }
 
   return {

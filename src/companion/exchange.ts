@@ -42,6 +42,7 @@ export interface Exchange {
 interface Part {
   offset: number;
   text: string;
+  untrusted?: boolean;
   id?: number;
 }
 
@@ -72,7 +73,7 @@ export function startExchange({ agent, chats, bot, instructions }: ExchangeParts
   async function save(part: Part, kept: string): Promise<void> {
     if (part.id !== undefined) return chats.rewrite(part.id, kept.trim());
     if (!kept.trim()) return;
-    part.id = await chats.append(chatId, { role: 'assistant', text: kept.trim() });
+    part.id = await chats.append(chatId, { role: 'assistant', text: kept.trim(), untrusted: part.untrusted });
     ids.push(part.id);
   }
 
@@ -91,7 +92,7 @@ export function startExchange({ agent, chats, bot, instructions }: ExchangeParts
         signal.throwIfAborted();
         const piece = part ? event.text : event.text.trimStart().replace(/^(?=.)/s, length ? ' ' : '');
         if (!piece) continue;
-        if (!part) parts.push({ offset: length, text: '' });
+        if (!part) parts.push({ offset: length, text: '', untrusted: event.untrusted });
         part = parts.at(-1) as Part;
         part.text += piece;
         length += piece.length;
