@@ -1,9 +1,9 @@
+import { offThread } from '../../net/off-thread.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { downloadOwn } from '../download.ts';
 import { isLoopback, loginOf } from '../login-of.ts';
-import { offThread } from '../off-thread.ts';
 import { withinTime } from '../within-time.ts';
-import type { Question } from './write-agenda.ts';
+import type { Question, writeAgenda } from './write-agenda.ts';
 
 export const CALENDAR_NOT_SET_UP = 'The calendar is not set up. The owner can set CALENDAR_URL in the settings.';
 
@@ -19,6 +19,8 @@ const FETCH_LIMIT_MS = 15_000;
 const READ_LIMIT_MS = 12_000;
 const CACHE_MS = 60_000;
 const EDGE_BYTES = 4096;
+
+const writeOffThread = offThread<typeof writeAgenda>(new URL('./write-agenda', import.meta.url), 'writeAgenda');
 
 async function fetchFile(address: string, signal: AbortSignal): Promise<Buffer> {
   const url = new URL(address.replace(/^webcal:/i, 'https:'));
@@ -59,7 +61,7 @@ export function createCalendar(settings: Settings): Calendar {
   function answer(bytes: Buffer, question: Question): Promise<string> {
     const owner = { timeZone: settings.get('TIME_ZONE'), email: settings.get('OWNER_EMAIL') };
     return withinTime(READ_LIMIT_MS, 'The calendar took too long to work out. Ask for fewer days.', (signal) => {
-      const result = busy.then(() => offThread('agenda', { ...question, bytes, owner }, signal));
+      const result = busy.then(() => writeOffThread({ ...question, bytes, owner }, signal));
       busy = result.catch(() => {});
       return result;
     });

@@ -1,12 +1,15 @@
 import type { FetchMessageObject, MessageStructureObject as Part } from 'imapflow';
+import { offThread } from '../../net/off-thread.ts';
 import { readBody } from '../../net/read-body.ts';
-import { offThread } from '../off-thread.ts';
+import type { htmlTexts } from './html-texts.ts';
 import type { Inbox } from './with-inbox.ts';
 
 /** A shorter plain version only says to look at the HTML one. */
 const LEAST_PLAIN_BYTES = 100;
 const MAX_PARTS = 5;
 const HTML_BYTES_PER_CHARACTER = 30;
+
+const readOffThread = offThread<typeof htmlTexts>(new URL('./html-texts', import.meta.url), 'htmlTexts');
 
 export const fileNameOf = (part: Part): string | undefined =>
   part.dispositionParameters?.filename ?? part.parameters?.name;
@@ -37,7 +40,7 @@ export async function readBodies(
     }
   }
   const pages = pieces.flatMap(({ isHtml, text }) => (isHtml ? text : []));
-  const texts = pages.length ? await offThread('htmlTexts', pages, signal).catch(() => []) : [];
+  const texts = pages.length ? await readOffThread(pages, signal).catch(() => []) : [];
   for (const piece of pieces) if (piece.isHtml) piece.text = texts.shift() ?? '[This part could not be read.]';
   return messages.map(({ uid }) =>
     pieces.flatMap((piece) => (piece.uid === uid ? piece.text.replaceAll('\r', '').trim() : [])).join('\n\n'),

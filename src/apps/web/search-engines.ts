@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { offThread } from '../off-thread.ts';
-import type { Hit } from './read-search-page.ts';
+import { offThread } from '../../net/off-thread.ts';
+import type { Hit, readSearchPage } from './read-search-page.ts';
 
 export interface SearchEngine {
   name: string;
@@ -9,6 +9,11 @@ export interface SearchEngine {
   /** Undefined when the reply is not a list of results. It may throw for that too. */
   read(bytes: Buffer, signal: AbortSignal): Promise<Hit[] | undefined>;
 }
+
+const readOffThread = offThread<typeof readSearchPage>(
+  new URL('./read-search-page', import.meta.url),
+  'readSearchPage',
+);
 
 const wikipediaReply = z.object({
   batchcomplete: z.boolean(),
@@ -32,13 +37,13 @@ export const KEYLESS_ENGINES: SearchEngine[] = [
     name: 'DuckDuckGo',
     base: 'https://html.duckduckgo.com',
     path: (q) => `/html/?${new URLSearchParams({ q })}`,
-    read: (bytes, signal) => offThread('searchPage', { engine: 'duckDuckGo', bytes }, signal),
+    read: (bytes, signal) => readOffThread({ engine: 'duckDuckGo', bytes }, signal),
   },
   {
     name: 'Yahoo',
     base: 'https://search.yahoo.com',
     path: (p) => `/search?${new URLSearchParams({ p })}`,
-    read: (bytes, signal) => offThread('searchPage', { engine: 'yahoo', bytes }, signal),
+    read: (bytes, signal) => readOffThread({ engine: 'yahoo', bytes }, signal),
   },
   {
     name: 'Wikipedia',
