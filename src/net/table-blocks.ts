@@ -10,9 +10,17 @@ const isProse = (cell: string): boolean => cell.length > 60 || /\p{L}{4}[.!?]$/u
 /** An amount, a code or a date, rather than the name of a column, which may well be a year. */
 export const isValue = (cell = ''): boolean => /^[\p{Sc}+-]?\s?\d/u.test(cell) && !/^(19|20)\d\d$/.test(cell);
 
-/** A list of pairs often has no header. A wider table needs one, even if it reads "1 kg". */
-const namesColumns = (row: Row): boolean =>
-  row.length <= 2 ? !row.some((cell) => isValue(cell) || isProse(cell)) : !isValue(row[0]);
+/**
+ * A list of pairs often has no header, and its first pair must not label the others: names are single words, or stand
+ * over values. A wider table needs a header, even if it reads "1 kg".
+ */
+function namesColumns(row: Row, below: Row[]): boolean {
+  if (row.length > 2) return !isValue(row[0]);
+  if (row.some((cell) => isValue(cell) || isProse(cell))) return false;
+  const overValues = (column: number): boolean =>
+    below.filter((cells) => isValue(cells[column])).length * 2 > below.length;
+  return !row.some((cell) => cell.includes(' ')) || overValues(0) || overValues(1);
+}
 
 /** Drops the empty rows, and the columns that are empty throughout. */
 function tidy(table: Row[]): Row[] {
@@ -49,7 +57,7 @@ function findHeader(rows: Row[]): [start: number, end: number] {
     top.findIndex((cells) => cells > 1 && (cells > 2 || cells * 2 > widest)),
   );
   const [above, names = [], below = [], first = []] = [rows[at - 1], ...rows.slice(at, at + 3)];
-  if (!namesColumns(names)) return [at, at];
+  if (!namesColumns(names, rows.slice(at + 1, at + 30))) return [at, at];
   const blanks = names.flatMap((name, column) => (column > 0 && !name ? column : []));
   const isLabel = first.some(isValue) && !below.some(isValue);
   const completes = blanks.length > 0 && blanks.every((column) => below[column] && isValue(first[column]));

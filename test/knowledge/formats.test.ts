@@ -6,7 +6,8 @@ import { chunkBlocks, MAX_CHUNK_CHARACTERS } from '../../src/knowledge/reading/c
 import { openReader } from '../../src/knowledge/reading/open-reader.ts';
 import { readContents } from '../../src/knowledge/reading/read-contents.ts';
 import { splitText } from '../../src/knowledge/reading/split-text.ts';
-import { pageText, pageTextOffThread } from '../../src/net/page-text.ts';
+import { offThread } from '../../src/net/off-thread.ts';
+import { pageText } from '../../src/net/page-text.ts';
 import { docxOf, number, paragraph, pdfOf, wordTable, xlsxOf, zipOf } from './make-files.ts';
 
 const textsOf = (blocks) => Array.from(chunkBlocks(blocks), ({ text }) => text);
@@ -20,6 +21,8 @@ describe('CSV', () => {
     ['00123,NA', ['00123 | NA']],
     ['Topic;Policy\r\nReturns;30 days, unused\r\n', ['Topic: Returns | Policy: 30 days, unused']],
     ['Returns;30 days, unused\nPost;Free, tracked', ['Returns | 30 days, unused', 'Post | Free, tracked']],
+    ['Returns,Unused items only\nPost,Free', ['Returns | Unused items only', 'Post | Free']],
+    ['Product name,Unit price\nTea,2', ['Product name: Tea | Unit price: 2']],
     ['name,tags\nMug,red;blue\nCup,a;b', ['name: Mug | tags: red;blue', 'name: Cup | tags: a;b']],
     ['sep=;\na,b;c\n1,5;2', ['a,b: 1,5 | c: 2']],
     ['Prices,,\n,,\nZone,1 kg,5 kg\nEU,,9\n\nZone,1 kg,5 kg\n', ['Prices', 'Zone: EU | 5 kg: 9']],
@@ -125,8 +128,10 @@ describe('HTML', () => {
     url: 'https://shop.example/tea',
   };
 
+  const pageTextOffThread = offThread(new URL('../../src/net/page-text', import.meta.url), 'pageText');
+
   test('gives the title, links and text, on or off the thread', async () => {
-    const page = await pageText(source);
+    const page = pageText(source);
     expect(page).toMatchObject({ title: 'Café', links: [{ url: 'https://shop.example/a', text: 'Menu' }] });
     expect(page.text).toBe(
       '# Tea\n\nNow ~~9~~ 5€\n\n1. Boil\n\n2. Pour\n\nFolded\n\nKind: Green | Size: S | Price: 2\nKind: Green | Size: L | Price: 3\n\n---\n\nOpen 9 to 5',
@@ -202,6 +207,15 @@ describe('Office files', () => {
     file.writeUInt32LE(2 ** 29, file.lastIndexOf('PK\x01\x02') + 24);
     await expect(read('docx', file)).rejects.toThrow('unpacks to over the limit');
   });
+});
+
+test('a PDF keeps the spaces in a line that runs leftwards', async () => {
+  const leftwards = [
+    ['within', 300, 700],
+    ['14', 285, 700],
+    ['days', 260, 700],
+  ];
+  expect(await read('pdf', pdfOf([leftwards]))).toEqual(['within 14 days']);
 });
 
 test('a PDF gives headings, paragraphs and table rows, and names pages without text', async () => {

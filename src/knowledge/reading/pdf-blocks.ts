@@ -24,6 +24,7 @@ const textOf = ({ cells }: Line): string => cells.map(({ text }) => text).join('
 function linesOf(runs: Run[]): Line[] {
   const lines: Line[] = [];
   let spaced = false;
+  let previousLeft = 0;
   for (const { text, x, y, width, size } of runs) {
     if (!text.trim()) {
       spaced ||= text !== '';
@@ -35,10 +36,13 @@ function linesOf(runs: Run[]): Line[] {
     if (!line || !last || Math.abs(line.y - y) > Math.max(size, line.size) / 2) lines.push({ cells: [cell], y, size });
     else if (x - last.right > size * 0.95 && /[\p{L}\p{N}]/u.test(last.text)) line.cells.push(cell);
     else {
-      last.text += spaced || x - last.right > size / 6 ? ` ${text}` : text;
+      // Hebrew and Arabic run leftwards.
+      const gap = Math.max(x - last.right, previousLeft - cell.right);
+      last.text += spaced || gap > size / 6 ? ` ${text}` : text;
       last.right = cell.right;
     }
     spaced = false;
+    previousLeft = x;
   }
   return lines;
 }
