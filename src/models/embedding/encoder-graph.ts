@@ -1,8 +1,7 @@
 import { type GraphBuilder, graphBuilder, type Value } from '../onnx/graph-builder.ts';
 import { quantizeRows } from '../onnx/quantize.ts';
+import { type Tensors, weightLayers } from '../onnx/weight-layers.ts';
 import type { Safetensors } from '../safetensors.ts';
-import type { Weights } from '../whisper/convert/read-weights.ts';
-import { whisperLayers } from '../whisper/convert/whisper-layers.ts';
 
 const HEADS = 12;
 const MATRIX = /(word_embeddings|query|key|value|dense)\.weight$/;
@@ -10,7 +9,7 @@ const MATRIX = /(word_embeddings|query|key|value|dense)\.weight$/;
 /** An 8-bit BERT encoder: from the `tokens` of one text, and their `positions`, to the `states` of its last layer. */
 export async function encoderGraph(file: Safetensors): Promise<GraphBuilder> {
   const layers = [...file.tensors.keys()].filter((name) => name.endsWith('query.weight')).length;
-  const weights: Weights = { layers, heads: HEADS, floats: new Map(), matrices: new Map() };
+  const weights: Tensors = { floats: new Map(), matrices: new Map() };
   for (const name of file.tensors.keys()) {
     if (name.endsWith('_ids')) continue;
     const { data, shape } = await file.read(name);
@@ -20,7 +19,7 @@ export async function encoderGraph(file: Safetensors): Promise<GraphBuilder> {
 
   const graph = graphBuilder();
   const { op, input } = graph;
-  const { parameter, embed, linear, gelu } = whisperLayers(graph, weights);
+  const { parameter, embed, linear, gelu } = weightLayers(graph, weights);
   const addAndNorm = (x: Value, y: Value, name: string): Value =>
     op(
       'LayerNormalization',

@@ -1,13 +1,12 @@
-import { type QuantizedRows, quantizeRows } from '../../onnx/quantize.ts';
+import { quantizeRows } from '../../onnx/quantize.ts';
+import type { Tensors } from '../../onnx/weight-layers.ts';
 import { openSafetensors } from '../../safetensors.ts';
 import { HEAD_SIZE } from '../converted-model.ts';
 
 /** Tensors go by their names in the checkpoint, without the leading `model.`. */
-export interface Weights {
+export interface Weights extends Tensors {
   layers: number;
   heads: number;
-  floats: Map<string, { shape: number[]; data: Float32Array }>;
-  matrices: Map<string, QuantizedRows>;
 }
 
 const MATRIX = /(_proj|fc\d|embed_tokens)\.weight$/;

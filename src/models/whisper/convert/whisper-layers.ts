@@ -1,15 +1,10 @@
 import type { GraphBuilder, Value } from '../../onnx/graph-builder.ts';
-import { DataType } from '../../onnx/model-proto.ts';
-import { transposed } from '../../onnx/quantize.ts';
+import { type WeightLayers, weightLayers } from '../../onnx/weight-layers.ts';
 import type { Weights } from './read-weights.ts';
 
 /** What the encoder and the decoder are both made of. `name` is a module's path in the checkpoint. */
-export interface WhisperLayers {
-  parameter(name: string): Value;
-  embed(tokens: Value, name: string): Value;
-  linear(x: Value, name: string): Value;
+export interface WhisperLayers extends WeightLayers {
   norm(x: Value, name: string): Value;
-  gelu(x: Value): Value;
   /** The queries, keys and values of a layer's self-attention. */
   project(x: Value, layer: string): Value[];
   /** Declares the graph's `bias` input, one number a key, and repeats it for each of the query `positions`. */
@@ -19,36 +14,10 @@ export interface WhisperLayers {
   feedForward(x: Value, layer: string): Value;
 }
 
-function required<T>(tensors: Map<string, T>, name: string): T {
-  const tensor = tensors.get(name);
-  if (!tensor) throw new Error(`The Whisper model has no tensor "${name}".`);
-  return tensor;
-}
-
-export function whisperLayers(graph: GraphBuilder, { floats, matrices, heads }: Weights): WhisperLayers {
-  const { op, ops, constant } = graph;
-
-  function parameter(name: string): Value {
-    const { data, shape } = required(floats, name);
-    return constant(data, shape);
-  }
-
-  function embed(tokens: Value, name: string): Value {
-    const { values, scales } = required(matrices, `${name}.weight`);
-    const rows = op('Gather', [constant(values, [scales.length, values.length / scales.length]), tokens]);
-    const scale = op('Gather', [constant(scales, [scales.length, 1]), tokens]);
-    return op('Mul', [op('Cast', [rows], { to: DataType.float }), scale]);
-  }
-
-  function multiply(x: Value, name: string, bias: Value): Value {
-    const { values, scales } = required(matrices, `${name}.weight`);
-    const outputs = scales.length;
-    const matrix = constant(transposed(values, outputs), [values.length / outputs, outputs]);
-    return op('com.microsoft:DynamicQuantizeMatMul', [x, matrix, constant(scales, [outputs]), '', bias]);
-  }
-
-  const linear = (x: Value, name: string): Value =>
-    multiply(x, name, floats.has(`${name}.bias`) ? parameter(`${name}.bias`) : '');
+export function whisperLayers(graph: GraphBuilder, weights: Weights): WhisperLayers {
+  const { op, ops } = graph;
+  const layers = weightLayers(graph, weights);
+  const { parameter, multiply, linear, gelu } = layers;
 
   /**
    * The runtime rounds all rows of an input to one 8-bit scale. A few positions of the encoder's hidden layers are
@@ -62,14 +31,10 @@ export function whisperLayers(graph: GraphBuilder, { floats, matrices, heads }: 
 
   const norm = (x: Value, name: string): Value =>
     op('LayerNormalization', [x, parameter(`${name}.weight`), parameter(`${name}.bias`)]);
-  const gelu = (x: Value): Value => op('com.microsoft:Gelu', [x]);
 
   return {
-    parameter,
-    embed,
-    linear,
+    ...layers,
     norm,
-    gelu,
     project(x, layer): Value[] {
       const normal = norm(x, `${layer}.self_attn_layer_norm`);
       return ['q', 'k', 'v'].map((part) => linear(normal, `${layer}.self_attn.${part}_proj`));
@@ -81,7 +46,7 @@ export function whisperLayers(graph: GraphBuilder, { floats, matrices, heads }: 
     attend(x, name, qkv, context): [Value, ...Value[]] {
       const causal = 'past' in context;
       const inputs = [...qkv, '', '', ...(causal ? ['', ...context.past] : [context.bias])];
-      const attributes = { num_heads: heads, unidirectional: Number(causal) };
+      const attributes = { num_heads: weights.heads, unidirectional: Number(causal) };
       const [attended, ...cache] = ops(causal ? 3 : 1, 'com.microsoft:MultiHeadAttention', inputs, attributes);
       return [op('Add', [x, linear(attended as Value, `${name}.out_proj`)]), ...cache];
     },
