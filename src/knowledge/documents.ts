@@ -35,8 +35,6 @@ export const queueOf = (kind: Stored['kind']): string => (kind === 'site' ? 'kno
 
 /** When to clear away an upload that a crash has cut short. */
 const ABANDONED_MS = 30 * 60_000;
-/** Erasing a passage's words from the index takes ten times as long as adding them. */
-const REMOVALS_A_COMMIT = 4;
 const CLEARING_MS = 2000;
 
 const BLANK: Fields = {
@@ -77,13 +75,8 @@ export function createDocuments(
     bus.publish(TOPIC, id);
   }
 
-  const clear: Documents['clear'] = async ({ id, bot_id }, set, commitStep) => {
-    const collection = collectionOf(bot_id);
-    for (const end = Date.now() + CLEARING_MS; Date.now() < end; ) {
-      if (!(await commitStep((trx) => collection.remove(trx, sourceOf(id, set), REMOVALS_A_COMMIT)))) return true;
-    }
-    return false;
-  };
+  const clear: Documents['clear'] = ({ id, bot_id }, set, commitStep) =>
+    collectionOf(bot_id).erase(sourceOf(id, set), commitStep, CLEARING_MS);
 
   const purge: Documents['purge'] = async (document) => {
     const parts = await db

@@ -1,5 +1,7 @@
+import type { Commit } from '../db/group-commit.ts';
 import type { Database } from '../db/schema.ts';
 import type { Backlog } from './embed-backlog.ts';
+import type { EraseEntries } from './erase-entries.ts';
 import { bestFirst, judge, type Match } from './judge.ts';
 import type { Meaning } from './meaning.ts';
 import { rankSources } from './rank-sources.ts';
@@ -39,9 +41,10 @@ export interface Collection {
    * about 0.2 ms a paragraph, so add a long document some 20 entries to a commit.
    */
   add(trx: Database, source: string, entries: Entry[]): Promise<void>;
-  /** Removes a source's entries, or only `most` of them so that a long one can go in steps: a paragraph takes over 1 ms.
-   * Returns how many went. */
-  remove(trx: Database, source: string, most?: number): Promise<number>;
+  /** Removes a short source's entries: a paragraph takes about 1 ms. Returns how many went. */
+  remove(trx: Database, source: string): Promise<number>;
+  /** Removes a source of any length, in commits of its own. Resolves to false if `forMs` was not enough. */
+  erase(source: string, commit: Commit, forMs: number): Promise<boolean>;
   /**
    * Best first; any text is a valid query. To look for near-duplicates, pass the new text and compare it with the first
    * few hits: a text and its contradiction rank alike, so no score can say that two mean the same.
@@ -59,6 +62,7 @@ export interface CollectionParts {
   meaning: Meaning;
   vectors: VectorIndex;
   backlog: Backlog;
+  erase: EraseEntries;
 }
 
 type Except = (source: string, key: string) => boolean;
@@ -69,7 +73,7 @@ const SPARE_CANDIDATES = 40;
 const SOURCES = { listed: 1500, scored: 240, each: 12 };
 
 export function openCollection(
-  { db, meaning, vectors, backlog }: CollectionParts,
+  { db, meaning, vectors, backlog, erase }: CollectionParts,
   name: string,
   botId?: string,
 ): Collection {
@@ -150,16 +154,15 @@ export function openCollection(
         );
       }
     },
-    async remove(trx, source, most = Number.MAX_SAFE_INTEGER) {
+    async remove(trx, source) {
       const collection = await rowIn(trx);
       if (!collection) return 0;
-      const ids = trx
-        .selectFrom('search_entries')
-        .select('id')
-        .where('collection', '=', collection.id)
-        .where('source', '=', source)
-        .limit(most);
-      return Number((await trx.deleteFrom('search_entries').where('id', 'in', ids).executeTakeFirst()).numDeletedRows);
+      const all = trx.deleteFrom('search_entries').where('collection', '=', collection.id).where('source', '=', source);
+      return Number((await all.executeTakeFirst()).numDeletedRows);
+    },
+    async erase(source, commit, forMs) {
+      const collection = await rowIn(db);
+      return !collection || erase({ collection: collection.id, source }, commit, forMs);
     },
     async find(query, { limit, waitMs }) {
       const count = limit + SPARE_CANDIDATES;

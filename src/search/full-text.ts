@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Database } from '../db/schema.ts';
 
 /**
- * For each group of terms, the ids of the newest entries that hold all of them. This is search's one SQLite-only query:
+ * For each group of terms, the ids of the newest entries that hold all of them. This is search's one SQLite-only lookup:
  * the full-text index only lists entries, and they are ranked elsewhere.
  */
 export async function entriesWith(

@@ -76,6 +76,31 @@ test('takes any text as an entry or a query, and removes every trace of it from 
   expect(blocks.filter(({ block }) => block.includes('ancho'))).toEqual([]);
 });
 
+test('erases a long source by rewriting the index, also when the erasure is cut short', LONG, async () => {
+  const { fill, commit, db, queue } = await open();
+  const traces = async () =>
+    (await db.selectFrom('search_index_data').select('block').execute()).filter(({ block }) =>
+      block.includes('quokka'),
+    );
+  const secrets = (count) => Array.from({ length: count }, (_, at) => `${at % 10}quokka`);
+  for (const count of [101, 700, 120]) {
+    const collection = await fill(secrets(count));
+    expect(await traces()).not.toEqual([]);
+    expect(await collection.erase('a', commit, 60_000)).toBe(true);
+    expect(await traces()).toEqual([]);
+  }
+
+  await fill(['Public'], { source: 'b' });
+  const collection = await fill(secrets(130));
+  expect(await collection.erase('a', commit, -1)).toBe(false);
+  expect(await collection.erase('a', commit, 60_000)).toBe(true);
+  await db.deleteFrom('jobs').where('queue', '=', 'embeddings').execute();
+  await db.updateTable('jobs').set({ due_at: 0 }).execute();
+  await queue.start();
+  await expect.poll(traces, LONG).toEqual([]);
+  expect(await collection.find('public 1quokka', { limit: 5 })).toMatchObject([{ text: 'Public' }]);
+});
+
 test('tells a relevant hit from the least bad one', async () => {
   const collection = await (await open()).fill(['Delivery takes two days.', 'We sell tea and coffee.']);
   expect(await first(collection, 'How long does delivery take?')).toMatchObject({ key: '0', relevant: true });

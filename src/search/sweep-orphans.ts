@@ -1,15 +1,16 @@
 import { eraseDeleted } from '../db/erase-deleted.ts';
 import type { Database } from '../db/schema.ts';
 import type { Queue } from '../queue/queue.ts';
+import type { EraseEntries } from './erase-entries.ts';
 
 const QUEUE = 'search_orphans';
-const STEP = 8;
+const STEP_MS = 1000;
 
 /**
  * Erasing an entry's terms takes about a millisecond, so a large collection outlives its bot, out of any query's reach,
  * and is erased here in steps. Returns a function that starts this if there is such a collection.
  */
-export function sweepOrphans(db: Database, queue: Queue): () => Promise<void> {
+export function sweepOrphans(db: Database, queue: Queue, erase: EraseEntries): () => Promise<void> {
   const findOrphan = (): Promise<{ id: number } | undefined> =>
     db
       .selectFrom('search_collections')
@@ -22,11 +23,8 @@ export function sweepOrphans(db: Database, queue: Queue): () => Promise<void> {
     for (let orphan = await findOrphan(); orphan; orphan = await findOrphan()) {
       signal.throwIfAborted();
       const { id } = orphan;
-      await commit(async (trx) => {
-        const some = trx.selectFrom('search_entries').select('id').where('collection', '=', id).limit(STEP);
-        await trx.deleteFrom('search_entries').where('id', 'in', some).execute();
-        await trx.deleteFrom('search_collections').where('id', '=', id).where('entries', '=', 0).execute();
-      });
+      if (!(await erase({ collection: id }, commit, STEP_MS))) continue;
+      await commit((trx) => trx.deleteFrom('search_collections').where('id', '=', id).execute());
     }
     await eraseDeleted(db);
     return undefined;

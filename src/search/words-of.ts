@@ -2,6 +2,8 @@ import { stemmer } from 'stemmer';
 import { COMMON_WORDS } from './common-words.ts';
 
 export interface Word {
+  /** Whole, but without case or accents. */
+  text: string;
   /** Its stem and, for a long word, its beginning, by which other forms of it are found in any language. */
   terms: string[];
   common: boolean;
@@ -45,7 +47,7 @@ function pairsOf(run: string): Word[] {
     const pair = letter + (letters[at + 1] ?? '');
     const terms = new Set(pair !== letter || at === 0 ? [pair] : []);
     if (/\p{sc=Han}/u.test(letter)) terms.add(letter);
-    return [...terms].map((term) => ({ terms: [term], common: /^\p{sc=Hiragana}+$/u.test(term) }));
+    return [...terms].map((term) => ({ text: term, terms: [term], common: /^\p{sc=Hiragana}+$/u.test(term) }));
   });
 }
 
@@ -54,7 +56,12 @@ export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   for (const [token, unspaced] of fold(text).matchAll(TOKEN)) {
     if (unspaced) for (const pair of pairsOf(unspaced)) words.push(pair);
-    else words.push(COMMON.has(token) ? { terms: [token], common: true } : { terms: termsOf(token), common: false });
+    else
+      words.push(
+        COMMON.has(token)
+          ? { text: token, terms: [token], common: true }
+          : { text: token, terms: termsOf(token), common: false },
+      );
   }
   return words;
 }

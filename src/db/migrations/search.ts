@@ -29,7 +29,7 @@ export interface SearchTables {
 }
 
 /**
- * SQLite's own part, which only search/full-text.ts reads. Each term is indexed behind its collection's id, so that one
+ * SQLite's own part, which only search/full-text.ts and rewrite-index.ts use. Each term is indexed behind its collection's id, so that one
  * collection's size never slows another's queries. Triggers keep it in step, so that a cascade erases terms too.
  */
 async function createFullText(db: Kysely<unknown>): Promise<void> {
@@ -42,6 +42,10 @@ async function createFullText(db: Kysely<unknown>): Promise<void> {
     `create virtual table search_index
       using fts5(terms, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#'")`,
     `insert into search_index (search_index, rank) values ('secure-delete', 1)`,
+    // Erasing a term rewrites its page, so small pages halve the cost.
+    `insert into search_index (search_index, rank) values ('pgsz', 1000)`,
+    // So that a stepwise merge never stops while one is unfinished.
+    `insert into search_index (search_index, rank) values ('usermerge', 2)`,
     `create trigger search_entry_added after insert on search_entries begin
       insert into search_index (rowid, terms) values (new.id, ${termsOf('new')});
       ${count('new', '+')};
