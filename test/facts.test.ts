@@ -93,6 +93,31 @@ test('the tool saves, corrects and forgets, and the learner brings nothing back'
   expect(await facts()).toEqual(['Loves figs']);
 });
 
+test('"don\'t forget" adds a fact, and corrects none', async () => {
+  const { add, say, facts } = await setUp();
+  await add('My son is called Bob');
+  await say("Don't forget that my son is called Tom.", { action: 'add', fact: 'My son is called Tom' });
+  expect(await facts()).toEqual(['My son is called Bob', 'My son is called Tom']);
+});
+
+test('a move takes the place of the old home, unless it is to no place', async () => {
+  const { add, say, facts } = await setUp();
+  await add('User lives in Leeds');
+  await say('I moved to Linux.', { action: 'add', fact: 'User moved to Linux', category: 'preference' });
+  await say('I moved to York.', { action: 'add', fact: 'User moved to York' });
+  expect(await facts()).toEqual(['User moved to Linux', 'User moved to York']);
+  await say('Forget where I live.', { action: 'remove', old_text: 'where I live' });
+  expect(await facts()).toEqual(['User moved to Linux']);
+});
+
+test('facts that differ only in an ending are all kept, and any quotation finds one', async () => {
+  const { add, say, facts } = await setUp();
+  const distinct = ['Knows Daniel', 'Knows Danielle', 'Studies law', 'Знає Олександра', 'Знає Олександру'];
+  for (const fact of [...distinct, 'I study law', 'Likes The Who']) await add(fact);
+  await say('Forget that band.', { action: 'remove', old_text: 'The Who' });
+  expect(await facts()).toEqual(distinct);
+});
+
 test('the tool changes nothing unless one fact matches', async () => {
   const { say, add, facts } = await setUp();
   const known = ['My brother lives in Leeds', 'My sister lives in Paris'];

@@ -46,8 +46,11 @@ export function createFactFinder(db: Database, index: Collection): FactFinder {
 
   async function byWords(phrase: string): Promise<Fact[]> {
     const aboutSelf = /^(?:where |that )?I\b(?!.*\bmy\b)/.test(phrase);
+    // A quotation may hold only common words, as "The Who" does.
+    const holds = (fact: string): boolean =>
+      shareIn(phrase, fact) === 1 || (phrase.includes(' ') && ` ${fact}`.includes(` ${phrase}`));
     const ids = (await near(phrase, MAX_CANDIDATES))
-      .filter(({ fact }) => shareIn(phrase, fact) === 1 && !(aboutSelf && /^(?:My|(?:The )?\w+['’]s) /.test(fact)))
+      .filter(({ fact }) => holds(fact) && !(aboutSelf && /^(?:My|(?:The )?\w+['’]s) /.test(fact)))
       .map(({ id }) => id);
     return facts.where('id', 'in', ids).execute();
   }

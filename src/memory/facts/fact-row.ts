@@ -14,14 +14,21 @@ export interface NewFact {
   confidence?: number;
 }
 
-export function factRow({ fact, category = 'general', confidence = 1 }: NewFact): Insertable<Tables['facts']> {
+/** A move names a new home, unless its category shows that it is to something else, such as Linux. */
+export function topicOfFact({ fact, category = 'identity' }: NewFact): string | undefined {
+  const topic = topicOf(fact);
+  return topic === 'move' && category === 'identity' ? 'home' : topic;
+}
+
+export function factRow(given: NewFact): Insertable<Tables['facts']> {
+  const { fact, category = 'general', confidence = 1 } = given;
   return {
     id: newId('fact'),
     fact,
     category,
     confidence,
     gist: gistOf(fact),
-    topic: topicOf(fact) ?? null,
+    topic: topicOfFact(given) ?? null,
     created_at: new Date().toISOString(),
   };
 }

@@ -4,8 +4,8 @@ import type { Commit } from '../../db/group-commit.ts';
 import type { Database } from '../../db/schema.ts';
 import type { Fact } from '../../protocol/facts.ts';
 import type { Collection } from '../../search/open-search.ts';
-import { factRow, type NewFact } from './fact-row.ts';
-import { hasOneAnswer, topicOf } from './topic-of.ts';
+import { factRow, type NewFact, topicOfFact } from './fact-row.ts';
+import { hasOneAnswer } from './topic-of.ts';
 import { unlearned } from './unlearned.ts';
 import { gistOf } from './wording.ts';
 
@@ -86,6 +86,8 @@ export function createFacts({ db, commit, queue, bus }: Core, index: Collection)
       await retire(old);
       await settle(fact.fact, SHARE_OF_ADDED);
       const row = factRow({ ...fact, category: fact.category ?? old.category });
+      // An inherited `general` says nothing about whether a move is to a place.
+      if (old.category === 'general') row.topic = topicOfFact(fact) ?? null;
       await trx
         .updateTable('facts')
         .set({ ...row, id: undefined, created_at: undefined, unindexed: 0 })
@@ -95,7 +97,7 @@ export function createFacts({ db, commit, queue, bus }: Core, index: Collection)
     }
 
     async function learn(fact: NewFact, correcting: boolean): Promise<void> {
-      const topic = topicOf(fact.fact);
+      const topic = topicOfFact(fact);
       const rivals = topic ? await facts.where('topic', '=', topic).limit(2).execute() : [];
       const outdated = rivals.length === 1 && (correcting || hasOneAnswer(topic as string)) ? rivals[0] : undefined;
       if (outdated && !(await sameAs(fact.fact))) await replace(outdated, fact);

@@ -4,7 +4,7 @@ import { wordsOf } from '../../search/words-of.ts';
 const FRAMING = /\b(?:i(?:'m|'ve)?|my|(?:user|owner)(?:'s)?|the|an?(?= )|am|is|are|ha(?:ve|s)|do|does|that)\b/gi;
 const NEGATION = /\b(?:not|no|never|cannot)\b|n['’]t\b/i;
 /** Signs that change a meaning, as in a blood group or a price. */
-const SIGN = /[\p{Sc}%+]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)/gu;
+const SIGN = /[\p{Sc}%+<>]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)/gu;
 
 const unframed = (text: string): string =>
   text
@@ -16,8 +16,13 @@ const unframed = (text: string): string =>
 
 const stemsOf = (text: string): string[] => wordsOf(unframed(text)).flatMap(({ terms }) => terms[0] ?? []);
 
+/** "Loves" and "studies" as said of oneself. A stemmer would also make one name of Daniel and Danielle. */
+const withoutS = (word: string): string =>
+  word.replace(/(?<=..)ies$/, 'y').replace(/(?<=ch|sh|ss|x|o)es$|(?<=[^s])s$/, '');
+
 /** The same for two wordings of one fact. It errs on the side of telling them apart, since a match drops one. */
-export const gistOf = (text: string): string => [...stemsOf(text), ...(text.match(SIGN) ?? [])].join(' ') || text;
+export const gistOf = (text: string): string =>
+  [...wordsOf(unframed(text)).map((word) => withoutS(word.text)), ...(text.match(SIGN) ?? [])].join(' ') || text;
 
 /** The share, from 0 to 1, of the telling words of `part` that `whole` holds too. */
 export function shareIn(part: string, whole: string): number {
@@ -40,5 +45,5 @@ export const looksForeign = (text: string): boolean => /[\p{L}--[a-zA-Z]]/v.test
 
 export const soundsLikeCorrection = (text: string): boolean =>
   /\b(?:actually|correction|instead|now|any ?more|no|not|sorry|wrong|meant?|new|moved|changed|switched|left|quit|stopped|sold|gave up|broke up|died)\b|n['’]t\b/i.test(
-    text,
+    text.replace(/\b(?:don['’]t|do not) forget\b/gi, ''),
   );
