@@ -141,6 +141,21 @@ test('a repeat beside a running server brings only what is new, and leaves nothi
   expect(count('messages where id > (select message_id from learning_cursor)')).toBe(0);
 });
 
+test('chats that come over are indexed before anyone searches', async () => {
+  const yumii = yumiiUser({});
+  yumii.say('first', 'Hello.');
+  await yumii.run();
+  const beckon = await beckonForTest({ user: yumii.user, env: usingModel(await scriptedModel()) });
+  const db = new Sqlite(join(yumii.home, 'beckon.db'), { readonly: true });
+  onTestFinished(() => void db.close());
+  const indexed = () =>
+    expect.poll(() => db.prepare('select count(*) from search_entries').pluck().get(), { timeout: 25_000 });
+  await indexed().toBe(1);
+  yumii.say('second', 'Again.');
+  await beckon.api('POST', '/api/import/yumii');
+  await indexed().toBe(2);
+});
+
 test('a folder with only the port file is no find', async () => {
   const beckon = await beckonForTest({ env: usingModel(await scriptedModel()) });
   expect(readdirSync(join(beckon.user, '.yumii'))).toEqual(['backend.port']);

@@ -30,6 +30,8 @@ export function openRecall(
     index.catchUp().catch((error: Error) => log.warn({ err: error }, `Chats could not be indexed: ${error.message}`));
   }, LULL_MS).unref();
   onChatWritten(() => lull.refresh());
+  // An import writes messages with no turn.
+  core.onStop(core.bus.subscribe('sessions', () => lull.refresh()));
   core.onStop(() => {
     clearTimeout(lull);
     return index.stop();
