@@ -40,10 +40,11 @@ function ofAnotherHost(settings: Settings, values: FileContent): string[] {
 function save(settings: Settings, values: Record<string, string>): void {
   const within = (group: object): Record<string, string> =>
     Object.fromEntries(Object.entries(values).filter(([key]) => key in group));
-  const change = { text_settings: within(TEXT_SETTINGS), credentials: within(CREDENTIALS) };
-  // An address that equals the default is stored only after its key has changed what the default is.
-  settings.update(change);
-  settings.update({ ...change, preferences: within(PREFERENCES) });
+  settings.update({
+    preferences: within(PREFERENCES),
+    text_settings: within(TEXT_SETTINGS),
+    credentials: within(CREDENTIALS),
+  });
 }
 
 /** Fills in the settings that Beckon has no value for. Each comes over once, so one that is removed stays so. */
