@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../agent/tool.ts';
+import { mayAccess } from '../../agent/tool-gate.ts';
 import type { Toolbox } from '../../agent/toolbox.ts';
 import { oneLine } from '../one-line.ts';
 import { readPage } from './read-page.ts';
@@ -27,8 +28,11 @@ export function webTools(parts: SearchParts): Toolbox {
         .refine(({ length }) => length > 0 && length < 500, 'must be a few words'),
     }),
     intent: ({ query }) => `search the web for "${oneLine(query, 150)}"`,
-    async run({ query }) {
-      const { engine, lines } = await searchWeb(parts, query);
+    async run({ query }, { scope }) {
+      const { engine, lines } = await searchWeb(parts, query).catch((error) => {
+        // The real error may name the host of the owner's SearXNG.
+        throw mayAccess(scope, { access: 'private' }) ? error : new Error('The web cannot be searched right now.');
+      });
       return lines.length ? [`Results from ${engine}:`, ...lines].join('\n') : 'The search found nothing.';
     },
   });
