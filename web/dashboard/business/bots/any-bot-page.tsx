@@ -10,7 +10,7 @@ export function anyBotPage(title: string, lead: string, Part: BotPart): Componen
       <BotChoice>
         {(bot, field) => (
           <>
-            {field && <div className="filters">{field}</div>}
+            {field && <div className="list-filters">{field}</div>}
             <Part key={bot.id} bot={bot} />
           </>
         )}

@@ -65,7 +65,7 @@ export function DeliveriesPage(): ReactNode {
       <BotChoice usual={(bots) => bots.find((bot) => bot.handoff_webhook_url) ?? bots[1]}>
         {(bot, field) => (
           <>
-            <div className="filters">
+            <div className="list-filters">
               {field}
               <Filter name="status" options={{ pending: 'Pending', delivered: 'Delivered', failed: 'Failed' }} />
             </div>

@@ -76,7 +76,11 @@ export function Knowledge({ bot }: { bot: Bot }): ReactNode {
               <Table
                 label="Documents"
                 rows={documents}
-                columns={{ document: described, status: standing, read: (row) => <Time at={row.indexed_at} /> }}
+                columns={{
+                  document: described,
+                  status: standing,
+                  read: (row) => row.indexed_at && <Time at={row.indexed_at} />,
+                }}
                 actions={actions}
               />
             </Section>

@@ -22,6 +22,8 @@ interface Props {
   examples: string[];
   /** Adds the message and its answer to `lines`. If it throws, the message goes back into the box. */
   onSend(text: string): Promise<void>;
+  /** A reply is being written to something other than a message. */
+  waiting?: boolean;
   /** Shown after the last line. */
   children?: ReactNode;
 }
@@ -35,7 +37,7 @@ function Words({ text }: { text: string }): ReactNode {
   });
 }
 
-export function Chat({ speaker, lines, intro, examples, onSend, children }: Props): ReactNode {
+export function Chat({ speaker, lines, intro, examples, onSend, waiting, children }: Props): ReactNode {
   const [draft, setDraft] = useState('');
   const [sent, setSent] = useState('');
   const { run, busy, problem } = useAction();
@@ -82,7 +84,7 @@ export function Chat({ speaker, lines, intro, examples, onSend, children }: Prop
             {extra}
           </div>
         ))}
-        {busy && <p className="hint">Thinking…</p>}
+        {(busy || waiting) && <p className="hint">Thinking…</p>}
       </div>
       {children}
       <Problem>{problem}</Problem>

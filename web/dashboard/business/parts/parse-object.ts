@@ -6,6 +6,6 @@ export function parseObject(text = ''): Record<string, unknown> {
   } catch (error) {
     throw new Error(`This is not valid JSON: ${(error as Error).message}`);
   }
-  if (value?.constructor === Array || Object(value) !== value) throw new Error('Write one JSON object, in { and }.');
+  if (Array.isArray(value) || Object(value) !== value) throw new Error('Write one JSON object, in { and }.');
   return value as Record<string, unknown>;
 }

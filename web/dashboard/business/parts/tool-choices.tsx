@@ -53,7 +53,15 @@ export function ToolChoices({ botId, audience, granted, onChange }: Props): Reac
               {others.map((name) => choice(name, <Badge tone="bad">Cannot be granted here</Badge>))}
             </div>
             <p className="hint">
-              For more, <a href={`#/bots/${botId}/actions`}>add an action</a> or <a href="#/apps">set up an app</a>.
+              For more,{' '}
+              <a href={`#/bots/${botId}/actions`} target="_blank" rel="noopener">
+                add an action
+              </a>{' '}
+              or{' '}
+              <a href="#/apps" target="_blank" rel="noopener">
+                set up an app
+              </a>
+              , in another tab.
             </p>
           </>
         );

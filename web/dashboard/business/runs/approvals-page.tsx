@@ -11,10 +11,7 @@ import { useApprovals } from './use-approvals.tsx';
 export function ApprovalsPage(): ReactNode {
   const { cardOf, aftermath } = useApprovals();
   return (
-    <Page
-      title="Approvals"
-      lead="Runs that wait for your yes before they act. Check the arguments: they are exactly what will be used."
-    >
+    <Page title="Approvals" lead="Runs that wait for your yes, with exactly the arguments that they will use.">
       {aftermath}
       <Paged<Approval>
         path={`${API}/approvals`}

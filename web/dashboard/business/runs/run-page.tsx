@@ -13,6 +13,7 @@ import { useLive } from '../../kit/use-live.ts';
 import { amount, between } from '../parts/amounts.ts';
 import { LongText } from '../parts/long-text.tsx';
 import { botApi } from '../parts/paths.ts';
+import { SingleClick } from '../parts/single-click.tsx';
 import { Subject } from '../parts/subject.tsx';
 import { OffNotice } from '../triggers/off-notice.tsx';
 import { splitInput } from './split-input.ts';
@@ -36,7 +37,9 @@ function Shown({ botId, run, back }: { botId: string; run: Run; back: [string, s
       lead={<code>{id}</code>}
       actions={
         status !== 'done' && (
-          <ActionButton label={finished_at ? 'Retry' : 'Cancel the run'} primary={!!finished_at} onClick={act} />
+          <SingleClick>
+            <ActionButton label={finished_at ? 'Retry' : 'Cancel the run'} primary={!!finished_at} onClick={act} />
+          </SingleClick>
         )
       }
     >

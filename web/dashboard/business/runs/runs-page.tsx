@@ -50,7 +50,7 @@ function BotRuns({ botId, field, triggers }: { botId: string; field: ReactNode; 
   const names = Object.fromEntries(triggers.map(({ id, name }) => [id, name]));
   return (
     <>
-      <div className="filters">
+      <div className="list-filters">
         {field}
         <Filter name="trigger" options={names} />
         <Filter name="status" options={STATUSES} />

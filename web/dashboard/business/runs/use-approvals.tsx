@@ -14,6 +14,8 @@ interface Approvals {
   cardOf(approval: Approval): ReactNode;
   /** What answers have brought: a problem, or the secrets of new triggers. It outlives the card, which goes at once. */
   aftermath: ReactNode;
+  /** An answer is on its way, and the builder may be working on it. */
+  answering: boolean;
   /** Adds secrets to `aftermath`. */
   show(secrets: RevealedSecret[]): void;
 }
@@ -27,10 +29,12 @@ export function useApprovals(onReply?: (reply: BuilderReply) => void): Approvals
   const post = usePost();
   const [secrets, setSecrets] = useState<RevealedSecret[]>([]);
   const [problem, setProblem] = useState<string>();
+  const [answers, setAnswers] = useState(0);
   const show = (more: RevealedSecret[]): void => setSecrets((earlier) => [...earlier, ...more]);
 
   async function answer({ id }: Approval, approve: boolean): Promise<void> {
     setProblem(undefined);
+    setAnswers((count) => count + 1);
     try {
       const reply = await post<Partial<BuilderReply>>(`${API}/approvals/${id}`, { approve });
       show(reply.created ?? []);
@@ -38,10 +42,12 @@ export function useApprovals(onReply?: (reply: BuilderReply) => void): Approvals
     } catch (error) {
       setProblem((error as Error).message);
     }
+    setAnswers((count) => count - 1);
   }
 
   return {
     show,
+    answering: answers > 0,
     cardOf: (approval) => (
       <ApprovalCard key={approval.id} approval={approval} onAnswer={(yes) => answer(approval, yes)} />
     ),

@@ -32,8 +32,12 @@ function Builder({ botId }: { botId: string }): ReactNode {
     const made = created.map(({ id, name }) => ({ id, name }));
     setSaid((earlier) => [...earlier, ...before, { text: answer, runId: run_id, made }]);
   }
-  const { cardOf, aftermath, show } = useApprovals(hear);
-  const open = useOpenApprovals(said.length > 0).data?.items ?? [];
+  const { cardOf, aftermath, answering, show } = useApprovals(hear);
+  // By its tool too, since the question may have come up in another tab, or after this page was left.
+  const asked = useOpenApprovals(true).data?.items.filter(
+    ({ bot_id, run_id, tool }) =>
+      bot_id === botId && (tool.endsWith('_trigger') || said.some(({ runId }) => runId === run_id)),
+  );
   async function send(text: string): Promise<void> {
     const reply = await post<BuilderReply>(botApi(botId, 'builder', 'messages'), { text });
     hear(reply, { mine: true, text });
@@ -55,8 +59,9 @@ function Builder({ botId }: { botId: string }): ReactNode {
       intro="Say what should happen, and when. The builder makes or changes the trigger, and asks before it grants a tool."
       examples={EXAMPLES}
       onSend={send}
+      waiting={answering}
     >
-      {open.filter(({ run_id }) => said.some(({ runId }) => runId === run_id)).map(cardOf)}
+      {asked?.map(cardOf)}
       {aftermath}
     </Chat>
   );
@@ -68,7 +73,7 @@ export function BuilderPage(): ReactNode {
       <BotChoice usual={(bots) => bots[0]}>
         {({ id }, field) => (
           <>
-            {field && <div className="filters">{field}</div>}
+            {field && <div className="list-filters">{field}</div>}
             <Builder key={id} botId={id} />
           </>
         )}

@@ -1,7 +1,7 @@
 import cronstrue from 'cronstrue';
 import type { Schedule } from '../../../../src/protocol/triggers.ts';
 
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'short' });
+export const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'short' });
 
 /** An expression that cannot be read is given as it is. */
 export function describeSchedule(schedule: Schedule): string {

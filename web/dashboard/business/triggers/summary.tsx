@@ -13,7 +13,7 @@ import { LinkButton } from '../parts/link-button.tsx';
 import { botApi } from '../parts/paths.ts';
 import { RunList } from '../runs/run-list.tsx';
 import { splitInput } from '../runs/split-input.ts';
-import { describeSchedule } from './describe-schedule.ts';
+import { describeSchedule, moment } from './describe-schedule.ts';
 import type { TriggerPart } from './trigger-page.tsx';
 import { useSample } from './use-sample.ts';
 
@@ -34,7 +34,12 @@ export function Summary({ trigger, path }: TriggerPart): ReactNode {
             of={{
               Bot: <a href={`#/bots/${bot_id}`}>{bot?.name ?? '…'}</a>,
               Runs: schedule ? describeSchedule(schedule) : 'On a signal',
-              Next: next_run_at && <Time at={next_run_at} />,
+              Next: next_run_at && (
+                <>
+                  <Time at={next_run_at} />
+                  <p className="hint">{moment.format(new Date(next_run_at))}, your time</p>
+                </>
+              ),
               'The sender gets': trigger.response_mode === 'wait' ? 'The answer' : 'A receipt',
               'Granted tools': trigger.tools.join(', ') || 'None',
               Queued: queued_runs > 0 && amount(queued_runs),
@@ -52,7 +57,7 @@ export function Summary({ trigger, path }: TriggerPart): ReactNode {
       <Section
         bare
         title="Latest runs"
-        actions={<LinkButton to={`/runs?bot=${bot_id}&trigger=${id}`}>Filter its runs</LinkButton>}
+        actions={<LinkButton to={`/runs?bot=${bot_id}&trigger=${id}`}>All its runs</LinkButton>}
       >
         <RunList
           botId={bot_id}

@@ -29,6 +29,8 @@ const standing = (trigger: Trigger): ReactNode => (
   </div>
 );
 
+const next = ({ next_run_at }: Trigger): ReactNode => next_run_at && <Time at={next_run_at} />;
+
 function listed(triggers: Trigger[], bots: Bot[]): ReactNode {
   if (triggers.length === 0) {
     return (
@@ -42,7 +44,9 @@ function listed(triggers: Trigger[], bots: Bot[]): ReactNode {
     );
   }
   const paused = triggers.filter(({ paused_reason }) => paused_reason);
-  const botOf = ({ bot_id }: Trigger): ReactNode => bots.find(({ id }) => id === bot_id)?.name;
+  const botOf = ({ bot_id }: Trigger): ReactNode => (
+    <span className="bot-name">{bots.find(({ id }) => id === bot_id)?.name}</span>
+  );
   return (
     <>
       {paused.map((trigger) => (
@@ -55,7 +59,7 @@ function listed(triggers: Trigger[], bots: Bot[]): ReactNode {
           name: named,
           status: standing,
           ...(bots.length > 1 && { bot: botOf }),
-          next: ({ next_run_at }) => next_run_at && <Time at={next_run_at} />,
+          ...(triggers.some(next) && { next }),
         }}
       />
     </>
