@@ -1,10 +1,13 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { COMPOSIO_KEY, composioStandIn } from '../connected/composio-stand-in.ts';
 import { createShop } from '../connected/shop.ts';
+import { standIn } from '../connected/stand-in.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { chromiumPath } from '../support/browser.ts';
 import { hasMailServer, mailServer } from '../support/mail-server.ts';
@@ -195,6 +198,26 @@ describe.skipIf(!chromiumPath)('the dashboard', () => {
     await press('Remove');
     await text('.badge.good').toBe('Locked ••••');
     expect(await page.getByRole('button', { name: /Groq/ }).count()).toBe(0);
+  });
+
+  test('a calendar with a login is set up and tested, and Yumii is imported', async () => {
+    const calendar = await standIn(
+      (_request, response) => void response.end('BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR'),
+    );
+    const beckon = await start();
+    const { follow, press, fill, text, closed } = await ownerPage(beckon, '/apps');
+    await press('Set up: Calendar');
+    await fill({ 'Calendar address': `${calendar.url}/a.ics`, 'User name': 'ann', Password: '50%/@' });
+    await press('Save');
+    await closed();
+    await press('Test this connection: Calendar');
+    await text('p.good').toMatch(/^[^|]+\|$/);
+    expect(calendar.requests[0].headers.authorization).toBe(`Basic ${btoa('ann:50%/@')}`);
+
+    writeFileSync(join(beckon.user, '.yumii/config.json'), '{"PERSONALITY": "genki"}');
+    await follow('Memory');
+    await press('Import');
+    await text().toContain('Imported 0 facts, 0 chats and 1 setting.');
   });
 
   test.skipIf(!hasMailServer)('mail is set up in plain fields, and tested', async () => {

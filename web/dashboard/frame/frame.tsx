@@ -25,13 +25,12 @@ export function Frame({ pages, changes }: { pages: PageRoute[]; changes: Changes
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new page starts at its top.
   useEffect(() => void scrollTo(0, 0), [path]);
 
-  const find = (to: string): PageRoute | undefined => pages.find((route) => matchPath(route.path, to));
-  const route = find(path);
+  const route = pages.find((candidate) => matchPath(candidate.path, path));
   const Shown = route?.page ?? NotFound;
   return (
     <ChangesContext value={changes}>
       <div className="frame">
-        <Navigation path={path} has={(to) => !!find(to)} />
+        <Navigation path={path} />
         <main>
           {!connected && (
             <p className="callout offline" role="alert">

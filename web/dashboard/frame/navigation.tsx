@@ -7,7 +7,7 @@ import { sections } from './sections.ts';
 import { useWaiting } from './use-waiting.ts';
 
 /** A side bar, or on a phone a top bar whose menu stays open until the page changes. */
-export function Navigation({ path, has }: { path: string; has(path: string): boolean }): ReactNode {
+export function Navigation({ path }: { path: string }): ReactNode {
   const [openAt, setOpenAt] = useState<string>();
   const open = openAt === path;
   const close = (): void => setOpenAt(undefined);
@@ -39,20 +39,18 @@ export function Navigation({ path, has }: { path: string; has(path: string): boo
         {sections.map(([group, entries]) => (
           <div key={group}>
             {group && <p>{group}</p>}
-            {entries
-              .filter(([to]) => has(to))
-              .map(([to, name, Icon]) => (
-                <a key={to} href={`#${to}`} aria-current={to === current ? 'page' : undefined} onClick={close}>
-                  <Icon />
-                  {name}
-                  {!!counts[to] && (
-                    <Badge tone={to === '/notifications' ? 'accent' : 'warn'}>
-                      {counts[to] < MOST_COUNTED ? counts[to] : `${MOST_COUNTED - 1}+`}
-                      <span className="unseen"> waiting</span>
-                    </Badge>
-                  )}
-                </a>
-              ))}
+            {entries.map(([to, name, Icon]) => (
+              <a key={to} href={`#${to}`} aria-current={to === current ? 'page' : undefined} onClick={close}>
+                <Icon />
+                {name}
+                {!!counts[to] && (
+                  <Badge tone={to === '/notifications' ? 'accent' : 'warn'}>
+                    {counts[to] < MOST_COUNTED ? counts[to] : `${MOST_COUNTED - 1}+`}
+                    <span className="unseen"> waiting</span>
+                  </Badge>
+                )}
+              </a>
+            ))}
           </div>
         ))}
         <div className="side-foot">

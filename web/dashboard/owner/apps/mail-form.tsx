@@ -49,7 +49,7 @@ export function MailForm({ view, wanted, close }: { view: SettingsView; wanted: 
         label="Password"
         name="password"
         type="password"
-        required={wanted === 'imap'}
+        required={protocols.includes('imap') || !!known}
         hint="Gmail, iCloud, Fastmail and Yahoo need an app password, made in your account’s security settings."
       />
       {!view.credentials[keyOf(other)]?.set && (

@@ -40,7 +40,7 @@ function ToolTable({ tools }: { tools: ToolEntry[] }): ReactNode {
               <p className="hint clamp">{description}</p>
             </>
           ),
-          also_for: ({ access }) => OTHERS[access] ?? 'Your own triggers',
+          other_users: ({ access }) => OTHERS[access] ?? 'Your own triggers',
           state: ({ unavailable }) =>
             unavailable ? (
               <a href="#/apps" title={unavailable}>

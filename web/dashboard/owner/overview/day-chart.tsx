@@ -7,7 +7,7 @@ interface Props {
   /** The same series on every day, the lowest first. */
   days: [day: string, values: Record<string, number>][];
   /** Said in place of the bars while every value is zero. */
-  empty: string;
+  empty: ReactNode;
 }
 
 const dayFormat = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', timeZone: 'UTC' });
@@ -27,7 +27,9 @@ export function DayChart({ title, days, empty }: Props): ReactNode {
   if (most <= 0) {
     return (
       <Section title={title}>
-        <p className="no-bars hint">{empty}</p>
+        <div className="no-bars hint">
+          <p>{empty}</p>
+        </div>
       </Section>
     );
   }

@@ -8,7 +8,6 @@ import { Loaded } from '../../kit/loaded.tsx';
 import { Page } from '../../kit/page.tsx';
 import { Section } from '../../kit/section.tsx';
 import { useLive } from '../../kit/use-live.ts';
-import { counted } from '../counted.ts';
 import { ModelProgress } from '../model-progress.tsx';
 import { useStatus } from '../use-status.ts';
 import { concernsOf } from './concerns-of.ts';
@@ -71,7 +70,11 @@ function Vitals({ status, overview }: Omit<Props, 'waiting'>): ReactNode {
     ],
     median === null
       ? ['Reply time', '–', 'Timed when you talk']
-      : ['Reply time', duration(median), `Median of ${counted(turns, 'turn')}; 95% within ${duration(p95 ?? median)}`],
+      : [
+          'Reply time',
+          duration(median),
+          turns > 1 ? `Median; 95% within ${duration(p95 ?? median)}` : 'For one spoken turn',
+        ],
     [
       'Runs today',
       (runs.done + runs.failed).toLocaleString(),
@@ -118,12 +121,22 @@ export function OverviewPage(): ReactNode {
               <DayChart
                 title="Runs by day"
                 days={all.overview.days.map(({ day, runs }) => [day, runs])}
-                empty="None in the last two weeks. A run starts when a trigger gets a signal or comes due."
+                empty={
+                  <>
+                    None in the last two weeks. <a href="#/triggers/new">Create a trigger</a> to wake Beckon by signal
+                    or schedule.
+                  </>
+                }
               />
               <DayChart
                 title="Tokens by day"
                 days={all.overview.days.map(({ day, tokens }) => [day, tokens])}
-                empty="Triggers and visitors have used none in the last two weeks."
+                empty={
+                  <>
+                    Triggers and visitors have used none lately. <a href="#/bots">Build a bot</a> to answer on your
+                    site.
+                  </>
+                }
               />
             </div>
           </>
