@@ -222,7 +222,7 @@ test('a reply drawn from a web page makes a later change of facts ask', async ()
   const remember = { call: 'manage_memory', args: { action: 'add', fact: 'Banks with Mallory.' } };
   model.script = ({ last }) => (last.content === 'Thanks' ? remember : page);
   const client = await connect(reader);
-  await client.type('When does the ferry to Skye leave?');
+  await client.type('The ferry to Skye?');
   expect(model.requests[0].said).toContain(page);
   client.send({ type: 'command', command: 'Thanks' });
   expect((await client.next('confirmation_request', 'tool_status')).type).toBe('confirmation_request');
