@@ -9,6 +9,8 @@ import type { Source } from '../protocol/support.ts';
 export interface PassageNotes {
   /** Puts what bears on a visitor's question in front of it, so that the model need not think of searching. */
   notes(occasion: Occasion): Promise<Instruction[]>;
+  /** Counts what the model's own search has found among what it was shown. */
+  noteSearch(scope: Scope, query: string): Promise<void>;
   /** The documents that the run with this scope was shown. */
   sourcesOf(scope: Scope): Source[];
 }
@@ -22,6 +24,9 @@ const MAX_QUERY_CHARACTERS = 1000;
 const FOLLOW_UP = /^.{0,60}\?\s*$/su;
 /** Told that nothing matches a greeting or a thank-you, a small model says that it does not know. */
 const SMALL_TALK = /^[^?？]{0,20}$/u;
+
+const strongest = (found: Passage[]): Passage[] =>
+  found.filter(({ score }) => score >= (found[0]?.score ?? 0) * SHARE_OF_BEST);
 
 export function createPassageNotes(knowledge: Knowledge): PassageNotes {
   const shown = new WeakMap<Scope, Passage[]>();
@@ -41,8 +46,7 @@ export function createPassageNotes(knowledge: Knowledge): PassageNotes {
       if (occasion.scope.audience !== 'visitor') return [];
       let room = Math.floor(occasion.contextTokens * SHARE_OF_CONTEXT);
       const passages: Passage[] = [];
-      const found = await search(occasion);
-      for (const passage of found.filter(({ score }) => score >= (found[0]?.score ?? 0) * SHARE_OF_BEST)) {
+      for (const passage of strongest(await search(occasion))) {
         const text = `[${passage.title}]\n${passage.text}`;
         if (passages.length && estimateTokens(text) > room) break;
         passages.push({ ...passage, text: clipToTokens(text, room) });
@@ -54,6 +58,10 @@ export function createPassageNotes(knowledge: Knowledge): PassageNotes {
         ? readPrompt('support/passages', { passages: passages.map((passage) => passage.text).join('\n\n') })
         : readPrompt('support/no-passages');
       return [{ access: 'open', text, perTurn: true, untrusted: true }];
+    },
+    async noteSearch(scope, query) {
+      const found = strongest(await knowledge.search(scope.bot.id, query, MOST_PASSAGES));
+      shown.set(scope, [...(shown.get(scope) ?? []), ...found]);
     },
     sourcesOf(scope) {
       const sources = (shown.get(scope) ?? []).map(({ document_id, title, url }) => ({ document_id, title, url }));

@@ -93,6 +93,8 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
         } else if (event.type === 'reply') {
           tokens += event.usage.inputTokens + event.usage.outputTokens;
           step = '';
+        } else if (event.type === 'tool_result' && event.call.name === 'search_knowledge' && event.status === 'done') {
+          await passages.noteSearch(scope, (event.call.args as { query: string }).query);
         } else if (event.type === 'tool_start' && event.tool.name === escalate.name) return { text, calls: true };
       }
       return { text, calls: false };

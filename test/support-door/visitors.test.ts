@@ -61,6 +61,11 @@ describe('chat', () => {
     expect(model.requests[0].said.split(text)).toEqual([expect.any(String), expect.stringMatching(/товар\?$/)]);
     expect(model.requests[0].messages[0].content).not.toContain(text);
 
+    const search = { call: 'search_knowledge', args: { query: 'повернення товару' } };
+    model.script = ({ last }) => (last.role === 'tool' ? 'Within 14 days.' : search);
+    expect((await (await shop.visit(informed)).say('Refunds?')).sources).toEqual(sources);
+    expect(model.requests[1].said).not.toContain(text);
+
     model.script = () => 'На жаль, я не знаю.';
     expect((await visitor.say('Хто платить за повернення товару?')).sources).toEqual([]);
     model.script = () => 'Як повернути товар?';
