@@ -141,11 +141,11 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
     speech,
     nextAnnouncement: (presentSince) => nextAnnouncement(notifications, settings, presentSince),
   });
-  const { onChatWritten, show: showInOrb, status } = companion;
+  const { show: showInOrb, status } = companion;
   agent.equip(clockTools(settings));
   const search = openSearch({ ...core, modelsDir });
-  openFacts(core, { search, onChatWritten });
-  openRecall(core, { search, onChatWritten });
+  openFacts(core, { search });
+  openRecall(core, { search });
   const knowledge = openKnowledge(core, { search });
   const { mailer } = openApps(core);
   importRoutes(core);

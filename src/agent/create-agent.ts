@@ -51,7 +51,9 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
       gather((toolbox) => toolbox.tools(occasion)),
       gather((toolbox) => toolbox.notes?.(occasion)),
     ]);
-    const tools = allTools.filter((tool) => mayAccess(scope, tool));
+    // Providers refuse two tools of one name, so the first to be equipped keeps it.
+    const names = new Set<string>();
+    const tools = allTools.filter((tool) => !names.has(tool.name) && names.add(tool.name) && mayAccess(scope, tool));
     const instructions = [...brief.instructions, ...notes].filter((instruction) => mayAccess(scope, instruction));
     const passing = instructions.filter(({ text, perTurn }) => text && perTurn);
     const aside: Message[] = passing.length

@@ -31,7 +31,6 @@ export interface Companion {
   warm(): void;
   /** Shows notifications to the connected client, and says them when it is quiet. False when there is none. */
   show(notifications: Notification[]): boolean;
-  onChatWritten(listener: (chatId: string) => void): void;
 }
 
 /** The first door: the live conversation and the local API around it. */
@@ -72,6 +71,5 @@ export async function openCompanion(
       live()?.show(notifications);
       return live() !== undefined;
     },
-    onChatWritten: (listener) => void chats.events.on('written', listener),
   };
 }

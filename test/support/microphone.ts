@@ -69,7 +69,10 @@ export function openMicrophone(client) {
       client.socket.on('message', (data) => {
         const event = JSON.parse(data);
         sampleRate = event.sampleRate ?? sampleRate;
-        if (event.type === 'interrupt') sounds = sounds.filter(({ audio }) => !audio.isEcho);
+        if (event.type === 'interrupt') {
+          sounds = sounds.filter(({ audio }) => !audio.isEcho);
+          end = 0;
+        }
         if (event.type !== 'audio_chunk') return;
         const audio = asHeard([Buffer.from(event.data, 'base64')], sampleRate).map((sample) => sample * gain);
         const from = Math.max(end, sent + (RATE * delayMs) / 1000);

@@ -3,7 +3,6 @@ import { ModelError } from '../../agent/model-error.ts';
 import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Core } from '../../core.ts';
 import type { Job } from '../../queue/queue.ts';
-import type { OnChatWritten } from '../chat-events.ts';
 import type { FactFinder } from './fact-finder.ts';
 import type { Facts } from './facts.ts';
 import { type Lesson, readLessons } from './read-lessons.ts';
@@ -24,8 +23,8 @@ const textOf = ({ clauses }: Unread): string => clauses.filter(Boolean).join(' /
 
 /** Reads each of the owner's messages once for facts, after its chat has gone quiet. */
 export function learnFromChats(
-  { db, commit, queue, agent, settings, log, onStop }: Core,
-  { facts, finder, onChatWritten }: { facts: Facts; finder: FactFinder; onChatWritten: OnChatWritten },
+  { db, commit, queue, bus, agent, settings, log, onStop }: Core,
+  { facts, finder }: { facts: Facts; finder: FactFinder },
 ): void {
   /** Saves a paid call on small talk, questions and commands. */
   const mayTeach = (clause: string): boolean =>
@@ -112,7 +111,7 @@ export function learnFromChats(
       log.warn({ err: error }, `New messages will be read for facts later: ${error.message}`),
     );
   }
-  onChatWritten(() => {
+  bus.subscribe('sessions', () => {
     timer ??= setTimeout(collect, QUIET_MS).unref();
   });
   onStop(() => clearTimeout(timer));

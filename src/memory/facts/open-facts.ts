@@ -1,6 +1,5 @@
 import type { Core } from '../../core.ts';
 import type { Search } from '../../search/open-search.ts';
-import type { OnChatWritten } from '../chat-events.ts';
 import { createFactFinder } from './fact-finder.ts';
 import { factNotes } from './fact-notes.ts';
 import { factRoutes } from './fact-routes.ts';
@@ -13,17 +12,14 @@ import { turnOf } from './turn-of.ts';
 const INDEXED_AT_ONCE = 25;
 
 /** What the companion knows about its owner: the API, the tool, the prompt's notes, and learning from chats. */
-export function openFacts(
-  core: Core,
-  { search, onChatWritten }: { search: Search; onChatWritten: OnChatWritten },
-): void {
+export function openFacts(core: Core, { search }: { search: Search }): void {
   const index = search.collection('facts');
   const facts = createFacts(core, index);
   const finder = createFactFinder(core.db, index);
   const toolFor = memoryTool(facts, finder);
 
   factRoutes(core.listeners.owner, facts);
-  learnFromChats(core, { facts, finder, onChatWritten });
+  learnFromChats(core, { facts, finder });
   core.agent.equip({
     notes: factNotes(finder, core.settings),
     tools: (occasion) => [toolFor(turnOf(occasion, core.settings))],

@@ -5,7 +5,6 @@ import type { Core } from '../../core.ts';
 import { CHATS_COLLECTION } from '../../db/migrations/recall.ts';
 import { chatHit, searchQuery } from '../../protocol/search.ts';
 import type { Search } from '../../search/open-search.ts';
-import type { OnChatWritten } from '../chat-events.ts';
 import { findChats } from './find-chats.ts';
 import { indexMessages } from './index-messages.ts';
 import { recallTool } from './recall-tool.ts';
@@ -15,10 +14,7 @@ import { timeFormat } from './time-format.ts';
 /** Indexing waits for a lull, so that it adds no write to a turn. A search catches up by itself. */
 const LULL_MS = 5000;
 
-export function openRecall(
-  core: Core,
-  { search, onChatWritten }: { search: Search; onChatWritten: OnChatWritten },
-): void {
+export function openRecall(core: Core, { search }: { search: Search }): void {
   const { db, commit, agent, listeners, settings, log } = core;
   const zone = (): string => settings.get('TIME_ZONE');
   const when = timeFormat({ dateStyle: 'full', timeStyle: 'short' }, zone);
@@ -29,8 +25,6 @@ export function openRecall(
   const lull = setTimeout(() => {
     index.catchUp().catch((error: Error) => log.warn({ err: error }, `Chats could not be indexed: ${error.message}`));
   }, LULL_MS).unref();
-  onChatWritten(() => lull.refresh());
-  // An import writes messages with no turn.
   core.onStop(core.bus.subscribe('sessions', () => lull.refresh()));
   core.onStop(() => {
     clearTimeout(lull);

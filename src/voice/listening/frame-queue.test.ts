@@ -34,3 +34,11 @@ test.each([
       .slice(4),
   ).toEqual(dates);
 });
+
+test('a stray byte does not turn the rest into noise', () => {
+  const samples = Int16Array.from({ length: 1024 }, (_, index) => 2000 * Math.sin(index / 5));
+  const queue = createFrameQueue();
+  queue.push(Uint8Array.of(7), 0);
+  queue.push(new Uint8Array(samples.buffer), 0);
+  expect(queue.take(1)[0].samples[8] * 32_768).toBe(samples[8]);
+});

@@ -21,6 +21,18 @@ const BYTES_PER_MS = 32;
 /** A piece that is further than this from a microphone's pace is a recording, all of which begins as it arrives. */
 const JITTER_MS = 250;
 
+/**
+ * After an odd number of bytes, a piece either finishes the split sample or, if that byte was a stray, starts afresh.
+ * Read from the wrong byte, any sound is noise at full volume, which tells the two apart.
+ */
+function startsWithWholeSample(bytes: Uint8Array): boolean {
+  const pairs = Math.min(256, bytes.length >> 1);
+  const signed = new Int8Array(bytes.buffer, bytes.byteOffset, pairs * 2);
+  const size = (first: number): number =>
+    signed.reduce((sum, byte, at) => (at % 2 === first ? sum + Math.abs(byte) : sum), 0);
+  return pairs >= 64 && size(1) * 4 + pairs < size(0);
+}
+
 export function createFrameQueue(): FrameQueue {
   const frames: Frame[] = [];
   const partial = Buffer.alloc(VAD_FRAME_SAMPLES * 2);
@@ -31,6 +43,7 @@ export function createFrameQueue(): FrameQueue {
       const sinceMs = now - pushedAt;
       const spanMs = Math.abs(sinceMs - bytes.length / BYTES_PER_MS) <= JITTER_MS ? sinceMs : 0;
       pushedAt = now;
+      if (filled % 2 && startsWithWholeSample(bytes)) filled--;
       for (let offset = 0; offset < bytes.length; ) {
         const piece = bytes.subarray(offset, offset + partial.length - filled);
         partial.set(piece, filled);

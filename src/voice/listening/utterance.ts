@@ -32,7 +32,8 @@ export type Hearing =
   | { type: 'failed'; error: Error };
 
 export interface Ears {
-  transcribe(audio: Float32Array, signal: AbortSignal): Promise<Transcript>;
+  /** `partial` audio may end in the middle of a word. */
+  transcribe(audio: Float32Array, signal: AbortSignal, partial: boolean): Promise<Transcript>;
   /** What she was saying aloud between two times. Nothing when she was not replying at all. */
   herWords(from: number, to: number): string | undefined;
   /** The least silence that may end these words, beyond what they themselves suggest. */
@@ -80,14 +81,14 @@ export function followUtterance(setup: Setup): Utterance {
   const timed = (words: string): Words => ({ text: words, startedAt, endedAt, afterMs });
   onHearing({ type: 'sound' });
 
-  async function read(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
+  async function read(from: number, to: number, signal: AbortSignal, partial = false): Promise<Transcript> {
     const during = [
       Math.max(startedAt - FRAME_MS, tape.timeOf(from)) - MAX_ECHO_DELAY_MS,
       tape.timeOf(to - 1),
     ] as const;
     const audio = setup.echo.clean(tape.slice(from, to), from);
     if (!audio) return { text: '', confidence: 0 };
-    const transcript = await setup.transcribe(audio, signal);
+    const transcript = await setup.transcribe(audio, signal, partial);
     signal.throwIfAborted();
     return { ...transcript, text: ownersWords(transcript.text, setup.herWords(...during)) };
   }
@@ -102,7 +103,7 @@ export function followUtterance(setup: Setup): Utterance {
     peeking = true;
     // A failed peek costs nothing: the pause transcribes the same audio, and reports the fault if it is still there.
     const start = Math.max(from, to - Math.floor(setup.peekSpanMs() / FRAME_MS));
-    const transcript = await read(start, to, signal).catch(() => undefined);
+    const transcript = await read(start, to, signal, true).catch(() => undefined);
     peeking = false;
     if (!transcript || (transcript.text && transcript.confidence < SURE_OF_PEEK)) return;
     report(transcript.text && (start > from || sealed.length) ? `… ${transcript.text}` : transcript.text);
