@@ -15,7 +15,7 @@ export function modelChoice(settings: Settings): ModelChoice {
 }
 
 /** Whether the owner has given everything that this provider needs. */
-export function isConfigured({ provider, apiKey, baseUrl }: ModelChoice): boolean {
+export function isConfigured({ provider, model, apiKey, baseUrl }: ModelChoice): boolean {
   if (provider === 'Local' || provider === 'Ollama') return true;
-  return (provider === 'Custom' ? baseUrl : apiKey) !== undefined;
+  return Boolean(provider === 'Custom' ? baseUrl && model : apiKey);
 }
