@@ -21,8 +21,8 @@ export async function* exportHome(home: string, settings: Settings, progress: On
     await (await openDatabase(home)).destroy();
     sqlite.exec('BEGIN');
     const hide = secretHider(sqlite, settings);
-    const stringify = (value: unknown): string =>
-      JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? hide(inner) : inner));
+    const stringify = (value: unknown, spaces?: number): string =>
+      JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? hide(inner) : inner), spaces);
     const counts = COUNTED.map((table) => `(select count(*) from ${table})`);
     const total = sqlite
       .prepare(`select 1 + ${counts.join(' + ')}`)

@@ -10,6 +10,11 @@ const parsed = (json: unknown): unknown => (typeof json === 'string' ? JSON.pars
 /** The path or query of an address is often its password. */
 const siteOf = (address: unknown): string | null => URL.parse(String(address))?.origin ?? null;
 
+function withoutQuery(row: Row): Row {
+  const url = URL.parse(String(row.url));
+  return { ...row, url: url && url.origin + url.pathname };
+}
+
 /** Replaces a row's `fields` with only the named ones, so that a field that is added later cannot leak. */
 function withFields({ fields, ...row }: Row, names: string, addresses = ''): Row {
   const all = parsed(fields) as Row;
@@ -48,7 +53,7 @@ export function exportedData(sqlite: Sqlite.Database, onRow: () => void): Row {
   const passages = rows(
     `select key, text from search_entries
       where collection = (select id from search_collections where name = 'knowledge/' || ?) and source = ? order by id`,
-    ({ key, text }) => ({ ...fromEntry({ key: String(key), text: String(text) }) }),
+    ({ key, text }) => withoutQuery({ ...fromEntry({ key: String(key), text: String(text) }) }),
   );
 
   const triggers = ofBot('paused_reason, fields', 'triggers', (row) =>
@@ -65,7 +70,7 @@ export function exportedData(sqlite: Sqlite.Database, onRow: () => void): Row {
     `select id, created_at, bot_id, kind, live, fields from knowledge_documents
       where bot_id = ? and status not in ('receiving', 'deleting') order by seq`,
     ({ bot_id, live, ...row }) => ({
-      ...withFields(row, 'title url'),
+      ...withoutQuery(withFields(row, 'title url')),
       passages: passages(bot_id, sourceOf(String(row.id), Number(live ?? -1))),
     }),
   );

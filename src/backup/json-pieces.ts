@@ -7,7 +7,11 @@ const isSequence = (value: unknown): value is Iterable<Row> =>
  * An object as JSON, a piece at a time. A field that is an iterator becomes a list that is never held in memory, with a
  * line for each row. `stringify` writes everything else.
  */
-export function* jsonPieces(object: Row, stringify: (value: unknown) => string, indent = ''): Iterable<string> {
+export function* jsonPieces(
+  object: Row,
+  stringify: (value: unknown, spaces?: number) => string,
+  indent = '',
+): Iterable<string> {
   if (!Object.values(object).some(isSequence)) return yield stringify(object);
   const inner = `${indent}  `;
   let before = '{';
@@ -16,7 +20,7 @@ export function* jsonPieces(object: Row, stringify: (value: unknown) => string, 
     yield `${before}\n${inner}${JSON.stringify(name)}: `;
     before = ',';
     if (!isSequence(value)) {
-      yield stringify(value);
+      yield stringify(value, 2).replaceAll('\n', `\n${inner}`);
       continue;
     }
     let opening = '[';

@@ -11,7 +11,8 @@ async function list(options: JsonOption): Promise<void> {
   const settings = await (await open()).list();
   const note = ({ key, locked, choices = [] }: Setting): string => {
     if (locked) return `fixed by BECKON_${key}`;
-    return choices.length > 7 ? `${choices.length} choices` : choices.join(' | ');
+    const all = choices.join(' | ');
+    return all.length > 70 ? `${choices.length} choices` : all;
   };
   report(options, settings, table(settings.map((setting) => [setting.key, setting.value || '-', note(setting)])));
 }

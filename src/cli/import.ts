@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import type { ImportReport } from '../protocol/import.ts';
+import { type JsonOption, report } from './terminal/output.ts';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -21,10 +22,10 @@ export function importCommand(): Command {
     .description("copy Yumii's settings, keys, chats and facts; it only reads, and is safe to repeat")
     .argument('[dir]', "Yumii's folder (default: ~/.yumii)")
     .option('--json', 'print the report as JSON')
-    .action(async (dir: string | undefined, { json }: { json?: boolean }) => {
+    .action(async (dir: string | undefined, options: JsonOption) => {
       const { importIntoHome } = await import('../import/import-into-home.ts');
-      const report = await importIntoHome(process.env, dir);
-      console.log(json ? JSON.stringify(report, null, 2) : describe(report));
+      const imported = await importIntoHome(process.env, dir);
+      report(options, imported, describe(imported));
     });
   return command;
 }

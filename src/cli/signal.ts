@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { collect } from './collect.ts';
 import { examples } from './terminal/output.ts';
 import type { SignalOptions } from './webhooks/send-signal.ts';
 
@@ -15,10 +16,7 @@ export function signalCommand(): Command {
         .default('hook'),
     )
     .option('--id <id>', 'the webhook-id of the standard scheme (default: a random one)')
-    .option('-H, --header <"Name: value">', 'one more header; may be repeated', (one, all: string[] = []) => [
-      ...all,
-      one,
-    ])
+    .option('-H, --header <"Name: value">', 'one more header; may be repeated', collect)
     .option('--dry-run', 'print the headers and send nothing')
     .option('--json', 'print {"http_status", "run_id", "status", "answer" or "detail"}')
     .addHelpText(

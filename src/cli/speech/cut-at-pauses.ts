@@ -18,7 +18,8 @@ const STARTS_AT = 0.5;
 const GOES_ON_AT = 0.3;
 /** Kept on each side of speech, whose first and last sounds are too soft for the detector. */
 const MARGIN = frames(320);
-const PAUSE = frames(800);
+/** Whisper is apt to stop at a pause and drop the next speaker's words, so even a short one ends a stretch. */
+const PAUSE = frames(384);
 /** A transcriber takes 30 s at most. */
 const LONGEST = frames(25_000);
 /** A gap is judged over this many frames, so that the silence inside a "t" does not count as one. */
@@ -61,7 +62,7 @@ export async function* cutAtPauses(
     silent = frame.probability < GOES_ON_AT ? silent + 1 : 0;
     if (!speaking) held.splice(0, held.length - MARGIN);
     else if (silent >= PAUSE) {
-      yield take(Math.max(0, held.length - silent) + MARGIN);
+      yield take(Math.max(0, held.length - silent) + (PAUSE >> 1));
       speaking = false;
     } else if (held.length >= LONGEST) {
       yield take(quietestPoint(held));

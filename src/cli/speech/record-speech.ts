@@ -40,7 +40,10 @@ export async function recordSpeech(text: string, out: string): Promise<number> {
   }
 
   await withProgress(
-    () => (written ? { stage: 'Speaking', progress: written / text.length, indeterminate: false } : undefined),
+    () =>
+      written && written < text.length
+        ? { stage: 'Speaking', progress: written / text.length, indeterminate: false }
+        : undefined,
     out === '-'
       ? pipeline(record(), process.stdout, { end: false })
       : writeWhole(out, record(), { replace: true, mode: 0o666 }),
