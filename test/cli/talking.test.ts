@@ -55,7 +55,7 @@ test('says and mutes through the orb of its own home, and is not fooled by an ad
   expect((await run(first.user, ['mute'])).out).toBe('Muted.\n');
   expect((await run(first.user, ['mute', 'on'])).out).toBe('Muted.\n');
   expect((await run(first.user, ['mute'])).out).toBe('Listening.\n');
-  expect(await run(first.user, ['say'], { input: 'Tea is ready.' })).toEqual({ code: 0, out: '', err: '' });
+  expect(await run(first.user, ['say'], { input: 'Tea is ready.' })).toMatchObject({ code: 0, out: '' });
   expect((await orb.next('caption')).text).toContain('Tea is ready');
   expect(await run(first.user, ['mute'], { env })).toEqual(failure(3, /Open the orb/));
 

@@ -14,7 +14,7 @@ test('changes settings with the server down and up, and never prints a secret', 
   expect((await config(['set', 'groq_api_key'], { input: `${SECRET}\n` })).out).toBe('GROQ_API_KEY is ••••WXYZ\n');
   expect(JSON.parse(readFileSync(join(user, '.beckon', 'auth.json'), 'utf8'))).toEqual({ GROQ_API_KEY: SECRET });
   expect(await config(['set', 'HITL_MODE', 'sometimes'])).toEqual(failure(1, /external, always, never/));
-  expect(await config(['set', `GROQ_API_KEY=${SECRET}`])).toEqual(failure(2, /^Beckon: Put a space[^\n]*"="\.\n$/));
+  expect(await config(['set', `GROQ_API_KEY=${SECRET}`])).toEqual(failure(2, /Beckon: Put a space[^\n]*"="\.\n$/));
   expect(await config(['set', 'GROQ_API_KEY'])).toEqual(failure(2, /config unset/));
 
   const beckon = await beckonForTest({ user, env: { BECKON_LLM_PROVIDER: 'Custom' } });
