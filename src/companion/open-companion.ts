@@ -49,7 +49,7 @@ export async function openCompanion(
   ];
   const parts = { agent, chats, liveChat, bot: { id: bots.companionId, companion: true }, instructions, settings, log };
   const meters = { speculation, replyTimes: createReplyTimes() };
-  const setup = { settings, model, speech: speech?.slots ?? [], ...meters };
+  const setup = { settings, model, speech: speech?.slots ?? [], publicUrl: core.listeners.publicUrl, ...meters };
   const warm = keepWarm({ ...parts, bus });
 
   const live = await socketRoute(owner, { ...parts, ...meters, voice: speech?.voice, speech, nextAnnouncement, warm });

@@ -16,11 +16,12 @@ export interface SetupParts {
   speech: Slot<unknown>[];
   speculation: Status['speculation'];
   replyTimes: ReplyTimes;
+  publicUrl(): string;
 }
 
 const CHECK_TIMEOUT_MS = 60_000;
 
-export function readStatus({ settings, model, speech, speculation, replyTimes }: SetupParts): Status {
+export function readStatus({ settings, model, speech, speculation, replyTimes, publicUrl }: SetupParts): Status {
   const choice = modelChoice(settings);
   return {
     configured: isConfigured(choice),
@@ -28,6 +29,7 @@ export function readStatus({ settings, model, speech, speculation, replyTimes }:
     audio_ready: combinedStatus(speech).ready,
     models: combinedStatus([model, ...speech]),
     voice: speech.length > 0,
+    public_url: publicUrl(),
     listen_mode: settings.get('LISTEN_MODE'),
     reply_ms: replyTimes.summary(),
     first_run: !settings.has('LLM_PROVIDER'),

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wavFile } from '../protocol/dashboard.ts';
+import { wavFile } from '../protocol/wav-file.ts';
 import { readRecording } from './read-recording.ts';
 
 const fileOf = async (pcm, rate = 16_000) => Buffer.from(await wavFile([pcm], rate).arrayBuffer());

@@ -4,7 +4,8 @@ import type { Synthesizer } from '../models/speech.ts';
 import type { SpeechRequest } from '../protocol/dashboard.ts';
 import { cleanValue } from '../settings/clean-value.ts';
 import { PREFERENCES, type SettingKey, type Values } from '../settings/keys.ts';
-import { openSpeech, type Speech } from '../voice/open-speech.ts';
+import type { Speech } from '../voice/open-speech.ts';
+import { openVoice } from '../voice/open-voice.ts';
 
 export type WithVoice = <Result>(
   choice: Omit<SpeechRequest, 'text'>,
@@ -32,9 +33,7 @@ export function voicePreviews({ settings, log, env, onStop }: Core, speech: Spee
 
   function open(): Slot<Synthesizer> {
     const get = <Key extends SettingKey>(key: Key): Values[Key] => (overrides[key] ?? settings.get(key)) as Values[Key];
-    const { voice, slots } = openSpeech({ ...settings, get }, modelsDir, log, env);
-    for (const listening of slots) if (listening !== voice) void listening.close();
-    return voice;
+    return openVoice({ get }, modelsDir, log, env);
   }
 
   async function close(): Promise<void> {

@@ -19,6 +19,8 @@ export const status = z.object({
   models: modelsStatus,
   /** False under `--no-voice`. */
   voice: z.boolean(),
+  /** The base of the public listener's addresses. */
+  public_url: z.string(),
   listen_mode: z.enum(['open', 'wake', 'push']),
   /** From the end of the owner's words to the first sound, over the latest turns since the start. */
   reply_ms: z.object({ median: z.number().nullable(), p95: z.number().nullable(), turns: z.number() }),

@@ -1,9 +1,10 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { writeWhole } from '../../backup/write-whole.ts';
-import { wavFile } from '../../protocol/dashboard.ts';
 import { MAX_MESSAGE_CHARACTERS } from '../../protocol/frames.ts';
 import { SetupError } from '../../protocol/setup-error.ts';
+import { wavFile } from '../../protocol/wav-file.ts';
+import { openVoice } from '../../voice/open-voice.ts';
 import { speak } from '../../voice/speaking/speak.ts';
 import { tell } from '../terminal/output.ts';
 import { withProgress } from '../terminal/with-progress.ts';
@@ -18,8 +19,8 @@ export async function recordSpeech(text: string, out: string): Promise<number> {
   let [written, unspeakable, durationMs] = [0, 0, 0];
 
   async function* record(): AsyncIterable<Uint8Array> {
-    const { speech, language } = await loadSpeech('voice', process.env);
-    const { engine: synthesizer } = await speech.voice.lease();
+    const { speech: voice, language } = await loadSpeech(openVoice, process.env);
+    const { engine: synthesizer } = await voice.lease();
     // Nothing is playing, so there is always time to make a whole sentence.
     const bufferedMs = (): number => 60_000;
     const { signal } = new AbortController();

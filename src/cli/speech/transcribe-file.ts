@@ -3,6 +3,7 @@ import type { VoiceDetector } from '../../models/speech.ts';
 import { SetupError } from '../../protocol/setup-error.ts';
 import { cleanValue } from '../../settings/clean-value.ts';
 import { PREFERENCES } from '../../settings/keys.ts';
+import { openRecognition } from '../../voice/open-recognition.ts';
 import { createProgressLine } from '../terminal/progress-line.ts';
 import { cutAtPauses } from './cut-at-pauses.ts';
 import { explained, loadSpeech } from './load-speech.ts';
@@ -23,7 +24,7 @@ export async function* transcribeFile(path: string, language?: string): AsyncIte
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new SetupError(`There is no file ${path}.`);
   const chosen = language && { BECKON_LANGUAGE: cleanValue('LANGUAGE', language, PREFERENCES.LANGUAGE, '--language') };
   const recording = (await openWav(path)) ?? (await openWithFfmpeg(path));
-  const { speech } = await loadSpeech('hearing', { ...process.env, ...chosen });
+  const { speech } = await loadSpeech(openRecognition, { ...process.env, ...chosen });
   const judge = (speech.detector() as VoiceDetector).follow();
   const { signal } = new AbortController();
   const line = createProgressLine(process.stderr);

@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { FormData } from 'undici';
 import { z } from 'zod';
+import { MICROPHONE_RATE } from '../../protocol/frames.ts';
+import { wavFile } from '../../protocol/wav-file.ts';
 import type { Transcriber } from '../speech.ts';
 import { type Account, createCloudService } from './cloud-service.ts';
-import { wavOf } from './wav-of.ts';
 
 /** Most pauses end sooner than this, and Groq bills every upload as ten seconds at least. */
 const SETTLE_MS = 150;
@@ -36,7 +37,8 @@ export function openGroqWhisper(account: Account): Transcriber {
       form.set('response_format', 'verbose_json');
       form.set('temperature', '0');
       if (language !== 'auto') form.set('language', language);
-      form.set('file', new Blob([wavOf(audio)], { type: 'audio/wav' }), 'speech.wav');
+      const pcm = new Int16Array(audio.map((sample) => Math.max(-32_768, Math.min(32_767, sample * 32_768))));
+      form.set('file', wavFile([pcm], MICROPHONE_RATE), 'speech.wav');
       const { segments } = await service.json('/audio/transcriptions', transcription, signal, form);
       const spoken = segments.filter(isSpeech);
       if (!spoken.length) return { text: '', confidence: 0 };

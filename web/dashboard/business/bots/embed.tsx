@@ -1,11 +1,11 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
-import { request } from '../../../orb/net/request.ts';
+import type { Status } from '../../../../src/protocol/status.ts';
 import { Copyable } from '../../kit/copyable.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Loaded } from '../../kit/loaded.tsx';
 import { Section } from '../../kit/section.tsx';
-import type { Live } from '../../kit/use-live.ts';
+import { useLive } from '../../kit/use-live.ts';
 import { CodeTabs } from '../parts/code-tabs.tsx';
 import { HiddenSecret } from '../parts/hidden-secret.tsx';
 import { LocalNotice } from '../parts/local-notice.tsx';
@@ -38,18 +38,6 @@ function scriptTag(publicUrl: string, data: Record<string, string>): string {
   return `<script async src="${escaped(publicUrl)}/widget.js"${attributes.join('')}></script>`;
 }
 
-/** The owner's listener names the public one when it turns a signal away. */
-function usePublicUrl(): Live<string> {
-  const [found, setFound] = useState<Live<string>>({});
-  useEffect(() => {
-    request('GET', '/v1/hooks/').catch(({ message }: Error) => {
-      const data = /(http\S+)\/v1\/hooks\//.exec(message)?.[1];
-      setFound(data ? { data } : { problem: message });
-    });
-  }, []);
-  return found;
-}
-
 function Access({ bot }: { bot: Bot }): ReactNode {
   return (
     <BotForm
@@ -77,7 +65,7 @@ function Access({ bot }: { bot: Bot }): ReactNode {
 }
 
 export function Embed({ bot }: { bot: Bot }): ReactNode {
-  const publicUrl = usePublicUrl();
+  const status = useLive<Status>('/api/status');
   const [look, setLook] = useState<Record<string, string>>({});
   const option = (name: string, label: string, more: object): ReactNode => (
     <Field label={label} {...more} onChange={({ target }) => setLook({ ...look, [name]: target.value })} />
@@ -87,8 +75,8 @@ export function Embed({ bot }: { bot: Bot }): ReactNode {
       <Section title="Let visitors in">
         <Access bot={bot} />
       </Section>
-      <Loaded of={publicUrl}>
-        {(url) => (
+      <Loaded of={status}>
+        {({ public_url: url }) => (
           <>
             <Section title="Put it on your site" lead="Paste this into each page that should show the chat.">
               {!(bot.public_chat && bot.allowed_origins.length > 0) && (

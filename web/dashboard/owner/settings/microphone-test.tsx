@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { wavFile } from '../../../../src/protocol/dashboard.ts';
 import { MICROPHONE_RATE } from '../../../../src/protocol/frames.ts';
+import { wavFile } from '../../../../src/protocol/wav-file.ts';
 import { createMicrophone, type MicrophoneState } from '../../../orb/audio/create-microphone.ts';
 import { loudness } from '../../../orb/audio/loudness.ts';
 import { Problem } from '../../../orb/parts/problem.tsx';
