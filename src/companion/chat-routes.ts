@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ModelError } from '../agent/model-error.ts';
+import type { ServerEvent } from '../protocol/frames.ts';
+import { approvalAnswer } from '../protocol/runs.ts';
 import {
   deletedSession,
   liveSession,
@@ -11,10 +13,13 @@ import {
   typedTurn,
 } from '../protocol/sessions.ts';
 import type { Listener } from '../server/create-listener.ts';
+import { openEventStream } from '../server/event-stream.ts';
 import { HttpError } from '../server/http-error.ts';
 import type { Chat } from './chats.ts';
+import type { Confirmation } from './confirmation.ts';
 import { type ExchangeParts, startExchange } from './exchange.ts';
 import type { LiveChat } from './live-chat.ts';
+import { streamTurn } from './stream-turn.ts';
 
 const params = z.object({ id: z.string() });
 const CANNOT_ASK = 'Not run: it needs the approval of the owner, who can give it only in the live conversation.';
@@ -23,6 +28,7 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
   const { chats, liveChat } = parts;
   /** Typed turns in one chat go one at a time, so that each sees the answer before it. */
   const lastTurns = new Map<string, Promise<unknown>>();
+  const confirmations = new Map<string, Confirmation>();
   const stopping = new AbortController();
   app.addHook('preClose', async () => stopping.abort());
 
@@ -35,6 +41,15 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
   function goLive(chat: Chat): z.infer<typeof liveSession> {
     liveChat.switchTo(chat);
     return { session_id: chat.id, name: chat.name };
+  }
+
+  function inTurn<Result>(chatId: string, work: () => Promise<Result>): Promise<Result> {
+    const result = Promise.resolve(lastTurns.get(chatId)).then(work);
+    const over: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => lastTurns.get(chatId) === over && lastTurns.delete(chatId));
+    lastTurns.set(chatId, over);
+    return result;
   }
 
   async function answer(chatId: string, text: string): Promise<string> {
@@ -62,11 +77,14 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
     '/api/sessions',
     {
       schema: {
-        querystring: z.object({ name: z.string().trim().max(500).optional() }),
+        querystring: z.object({ name: z.string().trim().max(500).optional(), live: z.stringbool().optional() }),
         response: { 200: liveSession },
       },
     },
-    async ({ query }) => goLive(await chats.create(query.name || undefined)),
+    async ({ query }) => {
+      const chat = await chats.create(query.name || undefined);
+      return query.live === false ? { session_id: chat.id, name: chat.name } : goLive(chat);
+    },
   );
 
   app.post('/api/sessions/:id/resume', { schema: { params, response: { 200: liveSession } } }, async (request) =>
@@ -100,14 +118,34 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
   app.post(
     '/api/sessions/:id/messages',
     { schema: { params, body: typedTurn, response: { 200: typedAnswer } } },
-    async (request) => {
-      const { id } = await chatOf(request.params.id);
-      const answered = Promise.resolve(lastTurns.get(id)).then(() => answer(id, request.body.text));
-      const over: Promise<unknown> = answered
-        .catch(() => {})
-        .then(() => lastTurns.get(id) === over && lastTurns.delete(id));
-      lastTurns.set(id, over);
-      return { answer: await answered };
+    async ({ params, headers, body: { text } }, reply) => {
+      const { id: chatId } = await chatOf(params.id);
+      if (!headers.accept?.includes('text/event-stream')) {
+        return { answer: await inTurn(chatId, () => answer(chatId, text)) };
+      }
+      const stream = openEventStream<ServerEvent>(reply);
+      const left = new AbortController();
+      stream.onClose(() => left.abort());
+      const signal = AbortSignal.any([left.signal, stopping.signal]);
+      await inTurn(chatId, () => streamTurn(parts, { chatId, text, stream, signal, confirmations }));
+      return reply;
+    },
+  );
+
+  app.post(
+    '/api/sessions/:id/confirmations/:request_id',
+    {
+      schema: {
+        params: params.extend({ request_id: z.string() }),
+        body: approvalAnswer,
+        response: { 200: approvalAnswer },
+      },
+    },
+    ({ params, body }) => {
+      const open = confirmations.get(params.id);
+      if (open?.id !== params.request_id) throw new HttpError(404, 'This question is not open any more.');
+      open.answer(body.approve, true);
+      return body;
     },
   );
 }

@@ -50,12 +50,8 @@ export async function takeTurn(text: string, { server, chatId, keyboard, shown, 
   }
 
   try {
-    const headers = { accept: 'text/event-stream, application/json' };
+    const headers = { accept: 'text/event-stream' };
     const response = await server.send('POST', `${path}/messages`, { body: { text }, headers, signal });
-    if (response.headers.get('content-type')?.includes('json')) {
-      write(((await response.json()) as { answer: string }).answer);
-      return reply;
-    }
     for await (const event of readEvents<ServerEvent>(response)) {
       if (event.type === 'thinking_delta') {
         write(event.text);
