@@ -1,4 +1,6 @@
+import { setFlagsFromString } from 'node:v8';
 import { startApp } from '../app.ts';
+import { hasDesktop } from '../apps/connected/open-in-browser.ts';
 import { findYumii } from '../import/find-yumii.ts';
 import { readEnvironment } from '../settings/environment.ts';
 import { leaveAddresses } from './home/server-addresses.ts';
@@ -6,12 +8,9 @@ import { createProgressLine } from './terminal/progress-line.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
 
-function hasDesktop(): boolean {
-  const display = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-  return display && process.stdout.isTTY === true && !process.env.SSH_CONNECTION;
-}
-
 export async function serve(options: { open: boolean; voice: boolean; publicOnly?: boolean }): Promise<void> {
+  // On a machine with memory to spare, V8 would let garbage grow to four times the live heap.
+  setFlagsFromString('--heap-growing-percent=50');
   const line = createProgressLine(process.stdout);
   const app = await startApp({
     env: process.env,
@@ -62,7 +61,7 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
   // A closed terminal or pipe is no reason to stop serving.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-  if (url && options.open && hasDesktop()) {
+  if (url && options.open && process.stdout.isTTY && hasDesktop(process.env)) {
     const { default: open } = await import('open');
     await open(url).catch(() => console.log('No browser could be opened. Open the address yourself.'));
   }

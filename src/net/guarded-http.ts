@@ -1,5 +1,5 @@
 import type { LookupFunction } from 'node:net';
-import type { Agent, Response } from 'undici';
+import type { Agent, Dispatcher, Response } from 'undici';
 import { type AddressGuard, AddressRefused } from './address-guard.ts';
 
 export interface GuardedRequest {
@@ -17,6 +17,8 @@ export interface GuardedHttp {
   check: AddressGuard['check'];
   /** Fails with `AddressRefused`, the signal's reason, or an error that names the network's fault. */
   fetch(address: string, request: GuardedRequest): Promise<Response>;
+  /** The same with no redirect or decompression, and far less garbage. The caller must read the body. */
+  post(address: string, request: Pick<GuardedRequest, 'headers' | 'body' | 'signal'>): Promise<Dispatcher.ResponseData>;
   close(): Promise<void>;
 }
 
@@ -30,8 +32,11 @@ export function createGuardedHttp(guard: AddressGuard): GuardedHttp {
       (error) => callback(error, []),
     );
 
-  async function fetch(address: string, { redirects = 0, ...request }: GuardedRequest): Promise<Response> {
-    const url = guard.parse(address);
+  async function dial<Reply>(
+    url: URL,
+    request: GuardedRequest,
+    call: (undici: typeof import('undici'), options: GuardedRequest & { dispatcher: Agent }) => Promise<Reply>,
+  ): Promise<Reply> {
     const undici = await import('undici');
     agents ??= {
       guarded: new undici.Agent({ connect: { lookup, autoSelectFamily: true } }),
@@ -39,15 +44,18 @@ export function createGuardedHttp(guard: AddressGuard): GuardedHttp {
     };
     const dispatcher = guard.exempts(url) ? agents.exempt : agents.guarded;
     const headers = { 'user-agent': 'Beckon', ...request.headers };
-    const response = await undici
-      .fetch(url, { ...request, headers, dispatcher, redirect: 'manual' })
-      .catch((error: Error) => {
-        request.signal.throwIfAborted();
-        const cause = (error.cause ?? error) as NodeJS.ErrnoException;
-        throw cause instanceof AddressRefused
-          ? cause
-          : new Error(`${url.host} could not be reached (${cause.code ?? cause.message}).`);
-      });
+    return call(undici, { ...request, headers, dispatcher }).catch((error: Error) => {
+      request.signal.throwIfAborted();
+      const cause = (error.cause ?? error) as NodeJS.ErrnoException;
+      throw cause instanceof AddressRefused
+        ? cause
+        : new Error(`${url.host} could not be reached (${cause.code ?? cause.message}).`);
+    });
+  }
+
+  async function fetch(address: string, { redirects = 0, ...request }: GuardedRequest): Promise<Response> {
+    const url = guard.parse(address);
+    const response = await dial(url, request, (undici, all) => undici.fetch(url, { ...all, redirect: 'manual' }));
     const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
     if (!location || redirects === 0) return response;
     await response.body?.cancel();
@@ -59,6 +67,10 @@ export function createGuardedHttp(guard: AddressGuard): GuardedHttp {
   return {
     check: guard.check,
     fetch,
+    async post(address, request) {
+      const url = guard.parse(address);
+      return dial(url, request, (undici, all) => undici.request(url, { ...all, method: 'POST' }));
+    },
     close: async () => void (await Promise.all(Object.values(agents ?? {}).map((agent) => agent.destroy()))),
   };
 }

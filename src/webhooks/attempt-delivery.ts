@@ -26,19 +26,18 @@ export async function attemptDelivery(
     retryable,
   });
   try {
-    const response = await http.fetch(url, {
-      method: 'POST',
+    const response = await http.post(url, {
       headers: { 'Content-Type': 'application/json', 'X-YouSelfBot-Delivery': id, ...signEvent(secret, body, start) },
       body,
       signal: AbortSignal.any([stopping, timeout]),
     });
-    const { ok, status } = response;
+    const status = response.statusCode;
     // The status alone decides. Reading the body frees the connection for the next event.
     const quote = readBody(response, QUOTED_BYTES).then(
       ({ bytes }) => bytes.toString(),
       () => '',
     );
-    if (ok) return outcome(status, null, false);
+    if (status < 300) return outcome(status, null, false);
     const detail = status < 400 ? 'Redirects are not followed: give the final address.' : await quote;
     return outcome(status, `The receiver answered ${status}. ${detail}`.trim(), status >= 500);
   } catch (error) {

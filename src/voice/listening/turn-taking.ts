@@ -20,7 +20,7 @@ export type Cue =
   /** This part of a long utterance is final; later cues begin where it ends. */
   | { type: 'seal'; from: number; to: number }
   | { type: 'pause'; from: number; to: number }
-  | { type: 'resume' }
+  | { type: 'resume'; at: number }
   /** The end is near enough that a reply begun now is ready just in time. */
   | { type: 'ending' }
   | { type: 'end'; lastSpeech: number };
@@ -95,7 +95,7 @@ export function createTurnTaking(): TurnTaking {
       open.pause = undefined;
       const long = pause.at - open.from >= SEAL_AT_PAUSE;
       const middle = Math.floor((pause.at + now - speechRun + 1) / 2);
-      return long ? [{ type: 'resume' }, seal(open, middle)] : [{ type: 'resume' }];
+      return [{ type: 'resume', at: now - speechRun }, ...(long ? [seal(open, middle)] : [])];
     }
     if (pause.waitMs === undefined || (speechRun > 0 && !pause.flushed)) return [];
     const cues: Cue[] = [];

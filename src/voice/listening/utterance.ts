@@ -5,6 +5,7 @@ import { MAX_ECHO_DELAY_MS } from './echo-path.ts';
 import { ownersWords } from './owners-words.ts';
 import { type Cue, FRAME_MS } from './turn-taking.ts';
 import { waitForMore } from './wait-for-more.ts';
+import { wordsOf } from './words-of.ts';
 
 export interface Words {
   text: string;
@@ -63,6 +64,7 @@ interface Setup extends Ears {
 /** A sound with no words may be the first syllable of some. */
 const WAIT_AFTER_NOTHING_MS = 500;
 const SMART_TURN_FRAMES = 8000 / FRAME_MS;
+const WORD_FRAMES = 320 / FRAME_MS;
 /** Half a word is easily misheard, and a wrong interruption costs more than a later one. */
 const SURE_OF_PEEK = 0.5;
 
@@ -76,6 +78,8 @@ export function followUtterance(setup: Setup): Utterance {
   let judging = Promise.resolve();
   let peeking = false;
   let text = '';
+  let atLastPause: { from: number; to: number; words: string } | undefined;
+  let resumedAt = onset;
   let spoke = false;
   let endedAt = startedAt;
   const timed = (words: string): Words => ({ text: words, startedAt, endedAt, afterMs });
@@ -91,6 +95,23 @@ export function followUtterance(setup: Setup): Utterance {
     const transcript = await setup.transcribe(audio, signal, partial);
     signal.throwIfAborted();
     return { ...transcript, text: ownersWords(transcript.text, setup.herWords(...during)) };
+  }
+
+  /** Whisper sometimes stops at a pause. When more speech has brought no more words, the rest is read by itself. */
+  async function readAll(from: number, to: number, signal: AbortSignal): Promise<string> {
+    let words = (await read(from, to, signal)).text;
+    const before = atLastPause;
+    if (
+      before?.from === from &&
+      before.words &&
+      to - resumedAt >= WORD_FRAMES &&
+      words.length <= before.words.length + 1
+    ) {
+      const rest = (await read(before.to, to, signal)).text;
+      if (rest && !wordsOf(words).join(' ').endsWith(wordsOf(rest).join(' '))) words = `${before.words} ${rest}`;
+    }
+    atLastPause = { from, to, words };
+    return words;
   }
 
   function report(words: string): void {
@@ -114,12 +135,12 @@ export function followUtterance(setup: Setup): Utterance {
     const sound = tape.slice(Math.max(onset - 10, to - SMART_TURN_FRAMES), to);
     try {
       const [last, finished, ...earlier] = await Promise.all([
-        read(from, to, signal),
+        readAll(from, to, signal),
         setup.detector.turnEnded(sound, signal),
         ...sealed,
       ]);
       signal.throwIfAborted();
-      text = [...earlier, last.text].filter(Boolean).join(' ');
+      text = [...earlier, last].filter(Boolean).join(' ');
       report(text);
       setup.judge(Math.max(text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS, setup.patienceMs(timed(text))));
     } catch (error) {
@@ -147,6 +168,7 @@ export function followUtterance(setup: Setup): Utterance {
       }
       if (cue.type === 'resume') {
         look.abort();
+        resumedAt = cue.at;
         text = '';
         onHearing({ type: 'draft_dropped' });
       }
