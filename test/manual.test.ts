@@ -60,6 +60,12 @@ test.each(examples('js', /new WebSocket/))('the socket client of %s prints the a
   expect((await promisify(execFile)(process.execPath, ['-e', localised(code)])).stdout).toBe('Okay.\n');
 });
 
+test.each(examples('js', /from 'beckon'/))('the client of %s makes a run', async (_, code) => {
+  const program = localised(code).replace("'beckon'", JSON.stringify(new URL('../src/index.ts', import.meta.url)));
+  const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', program]);
+  expect(stdout).toMatch(/^(queued|running|done)\n$/);
+});
+
 test.each(examples('js', /createHmac/))('a visitor signed as in %s is accepted', async (_, code) => {
   const ann = { id: '42', name: 'Ann', email: 'ann@example.com' };
   const given = {

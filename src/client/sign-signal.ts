@@ -1,4 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { SIGNING } from '../protocol/signing.ts';
 import type { SignatureScheme } from '../protocol/triggers.ts';
 import { SCHEMES } from '../webhooks/schemes/schemes.ts';
 import { signedBytes } from './signed-bytes.ts';
@@ -22,19 +23,13 @@ export function signSignal(
   if (!Object.hasOwn(SCHEMES, scheme)) throw new TypeError(`The scheme is one of ${Object.keys(SCHEMES).join(', ')}.`);
   const refusal = SCHEMES[scheme].refuse?.(secret);
   if (refusal) throw new TypeError(refusal);
-  const seconds = String(Math.floor(now / 1000));
-  const hmac = (prefix: string, key: string | Buffer = secret, encoding: 'hex' | 'base64' = 'hex'): string =>
-    createHmac('sha256', key).update(prefix).update(bytes).digest(encoding);
-  switch (scheme) {
-    case 'hook':
-      return { 'X-Hook-Signature': `sha256=${hmac('')}` };
-    case 'github':
-      return { 'X-Hub-Signature-256': `sha256=${hmac('')}` };
-    case 'stripe':
-      return { 'Stripe-Signature': `t=${seconds},v1=${hmac(`${seconds}.`)}` };
-    case 'standard': {
-      const signature = hmac(`${id}.${seconds}.`, Buffer.from(secret.replace(/^whsec_/, ''), 'base64'), 'base64');
-      return { 'webhook-id': id, 'webhook-timestamp': seconds, 'webhook-signature': `v1,${signature}` };
-    }
-  }
+  const { prefix, headers, base64 } = SIGNING[scheme];
+  const values: Record<string, string> = { now: String(Math.floor(now / 1000)), event: id };
+  const fill = (template: string): string => template.replace(/\{(\w+)\}/g, (_, name: string) => values[name] ?? '');
+  const key = base64 ? Buffer.from(secret.replace(/^whsec_/, ''), 'base64') : secret;
+  values.signature = createHmac('sha256', key)
+    .update(fill(prefix))
+    .update(bytes)
+    .digest(base64 ? 'base64' : 'hex');
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, fill(value)]));
 }

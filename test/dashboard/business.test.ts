@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { senderPrograms } from '../../web/dashboard/business/triggers/sender-programs.ts';
+import { senderPrograms } from '../../src/protocol/sender-programs.ts';
 import { pdfOf } from '../knowledge/make-files.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { browserForTest, chromiumPath } from '../support/browser.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { createRoot } from 'react-dom/client';
-import { useResource } from '../orb/net/use-resource.ts';
+import { useResource } from '../shared/use-resource.ts';
 import '../theme/base.css';
 import './docs.css';
 import { Operation, type OperationObject } from './operation.tsx';

@@ -1,8 +1,8 @@
 import { ArrowLeft, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { SessionSummary } from '../../src/protocol/support.ts';
-import { IconButton } from '../orb/parts/icon-button.tsx';
-import { Problem } from '../orb/parts/problem.tsx';
+import { IconButton } from '../shared/icon-button.tsx';
+import { Problem } from '../shared/problem.tsx';
 import type { Desk, DeskState } from './create-desk.ts';
 import { nameOf, REASONS } from './describe.ts';
 import { MessageLog } from './message-log.tsx';

@@ -6,9 +6,9 @@ import type {
   SessionStatus,
   SessionSummary,
 } from '../../src/protocol/support.ts';
-import { remembered } from '../orb/state/remembered.ts';
 import { type ApiError, callApi } from '../shared/call-api.ts';
 import { followStream } from '../shared/follow-stream.ts';
+import { remembered } from '../shared/remembered.ts';
 import { withMessages } from '../shared/with-messages.ts';
 import { isNews } from './attention.ts';
 import { createReplies, type Replies } from './create-replies.ts';

@@ -1,6 +1,6 @@
-import { remembered } from '../orb/state/remembered.ts';
 import type { ApiError } from '../shared/call-api.ts';
 import { newClientId } from '../shared/new-client-id.ts';
+import { remembered } from '../shared/remembered.ts';
 
 export interface Reply {
   id: string;

@@ -1,7 +1,7 @@
 import { LogOut } from 'lucide-react';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
-import { IconButton } from '../orb/parts/icon-button.tsx';
-import { remembered } from '../orb/state/remembered.ts';
+import { IconButton } from '../shared/icon-button.tsx';
+import { remembered } from '../shared/remembered.ts';
 import { forgetReplies } from './create-replies.ts';
 import { Inbox } from './inbox.tsx';
 import { KeyPrompt } from './key-prompt.tsx';

@@ -1,8 +1,8 @@
 import { Bell, BellOff } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useSyncExternalStore } from 'react';
 import type { SessionSummary } from '../../src/protocol/support.ts';
-import { IconButton } from '../orb/parts/icon-button.tsx';
-import { Problem } from '../orb/parts/problem.tsx';
+import { IconButton } from '../shared/icon-button.tsx';
+import { Problem } from '../shared/problem.tsx';
 import { needsAttention } from './attention.ts';
 import { Conversation } from './conversation.tsx';
 import { createDesk } from './create-desk.ts';

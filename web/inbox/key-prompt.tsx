@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Problem } from '../orb/parts/problem.tsx';
+import { Problem } from '../shared/problem.tsx';
 
 interface Props {
   refused: boolean;

@@ -1,6 +1,6 @@
 import { ArrowUp } from 'lucide-react';
 import type { ReactNode, SyntheticEvent } from 'react';
-import { IconButton } from '../orb/parts/icon-button.tsx';
+import { IconButton } from '../shared/icon-button.tsx';
 import { isSendKey } from '../shared/is-send-key.ts';
 import type { Replies } from './create-replies.ts';
 

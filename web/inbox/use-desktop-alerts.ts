@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { SessionSummary } from '../../src/protocol/support.ts';
-import { remembered } from '../orb/state/remembered.ts';
+import { remembered } from '../shared/remembered.ts';
 import { nameOf, previewOf } from './describe.ts';
 
 export interface DesktopAlerts {

@@ -1,10 +1,10 @@
 import { LayoutDashboard, MessagesSquare, Settings2, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import './app.css';
+import { IconButton } from '../shared/icon-button.tsx';
 import { ChatsDrawer } from './chats/chats-drawer.tsx';
 import { ApprovalCard } from './parts/approval-card.tsx';
 import { Composer } from './parts/composer.tsx';
-import { IconButton } from './parts/icon-button.tsx';
 import { ImportOffer } from './parts/import-offer.tsx';
 import { Notices } from './parts/notices.tsx';
 import { PopOut } from './parts/pop-out.tsx';

@@ -1,5 +1,5 @@
 import type { CreatedSession } from '../../src/protocol/support.ts';
-import { remembered } from '../orb/state/remembered.ts';
+import { remembered } from '../shared/remembered.ts';
 
 /** A message that the server has not confirmed or, without `text`, a wish for a person. */
 export interface Unsent {

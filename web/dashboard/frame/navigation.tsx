@@ -1,7 +1,7 @@
 import { ArrowUpRight, Menu, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { MOST_COUNTED } from '../../../src/protocol/dashboard.ts';
-import { IconButton } from '../../orb/parts/icon-button.tsx';
+import { IconButton } from '../../shared/icon-button.tsx';
 import { Badge } from '../kit/badge.tsx';
 import { sections } from './sections.ts';
 import { useWaiting } from './use-waiting.ts';

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { Problem } from '../../orb/parts/problem.tsx';
+import { Problem } from '../../shared/problem.tsx';
 import { Page } from '../kit/page.tsx';
 
 /** Keeps the navigation usable when a page fails to draw, as an old tab's may after an upgrade. */

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { IconButton } from '../../orb/parts/icon-button.tsx';
+import { IconButton } from '../../shared/icon-button.tsx';
 
 /** Modal for as long as it is rendered. Escape closes it, and the focus goes back to where it was. */
 export function Dialog({

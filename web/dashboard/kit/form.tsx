@@ -1,5 +1,5 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import { Problem } from '../../orb/parts/problem.tsx';
+import { Problem } from '../../shared/problem.tsx';
 import { useAction } from './use-action.ts';
 
 interface Props {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Problem } from '../../orb/parts/problem.tsx';
+import { Problem } from '../../shared/problem.tsx';
 import type { Live } from './use-live.ts';
 
 /** Shows a `useLive` result: a placeholder, the problem, or what `children` makes of the data. */

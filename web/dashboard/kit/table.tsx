@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { inWords } from '../../orb/parts/in-words.ts';
+import { inWords } from '../../shared/in-words.ts';
 
 interface Props<Row> {
   label: string;

@@ -1,6 +1,6 @@
 import { use, useEffect, useState } from 'react';
 import type { Topic } from '../../../src/protocol/dashboard.ts';
-import { request } from '../../orb/net/request.ts';
+import { request } from '../../shared/request.ts';
 import { ChangesContext } from './changes.ts';
 
 export interface Live<Data> {

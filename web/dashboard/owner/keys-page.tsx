@@ -1,8 +1,8 @@
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ApiKey } from '../../../src/protocol/keys.ts';
-import { request } from '../../orb/net/request.ts';
-import { inWords } from '../../orb/parts/in-words.ts';
+import { inWords } from '../../shared/in-words.ts';
+import { request } from '../../shared/request.ts';
 import { Badge } from '../kit/badge.tsx';
 import { ConfirmButton } from '../kit/confirm-button.tsx';
 import { DialogButton } from '../kit/dialog.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ModelsStatus } from '../../../src/protocol/status.ts';
-import { request } from '../../orb/net/request.ts';
+import { request } from '../../shared/request.ts';
 import { ActionButton } from '../kit/action-button.tsx';
 
 /** A download under way, or why it failed. Nothing once the models are ready. */

@@ -1,8 +1,8 @@
 import { Bell } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Notification } from '../../../src/protocol/notifications.ts';
-import { request } from '../../orb/net/request.ts';
-import { inWords } from '../../orb/parts/in-words.ts';
+import { inWords } from '../../shared/in-words.ts';
+import { request } from '../../shared/request.ts';
 import { ActionButton } from '../kit/action-button.tsx';
 import { Badge, type Tone } from '../kit/badge.tsx';
 import { Empty } from '../kit/empty.tsx';

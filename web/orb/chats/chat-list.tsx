@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Session } from '../../../src/protocol/sessions.ts';
-import { request } from '../net/request.ts';
-import { useResource } from '../net/use-resource.ts';
-import { Problem } from '../parts/problem.tsx';
+import { Problem } from '../../shared/problem.tsx';
+import { request } from '../../shared/request.ts';
+import { useResource } from '../../shared/use-resource.ts';
 import { ChatRow } from './chat-row.tsx';
 
 const PAGE_SIZE = 100;

@@ -2,7 +2,7 @@
 import { Check, Pencil, Trash2, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Session } from '../../../src/protocol/sessions.ts';
-import { IconButton } from '../parts/icon-button.tsx';
+import { IconButton } from '../../shared/icon-button.tsx';
 
 interface Props {
   chat: Session;

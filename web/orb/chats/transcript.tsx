@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { TranscriptLine } from '../../../src/protocol/sessions.ts';
-import { useResource } from '../net/use-resource.ts';
-import { Problem } from '../parts/problem.tsx';
+import { Problem } from '../../shared/problem.tsx';
+import { useResource } from '../../shared/use-resource.ts';
 
 const SPEAKERS = { user: 'You: ', assistant: 'Beckon: ', event: '' };
 

@@ -1,5 +1,5 @@
 import type { Status } from '../../../src/protocol/status.ts';
-import { request } from './request.ts';
+import { request } from '../../shared/request.ts';
 
 const BUSY_POLL_MS = 500;
 const CALM_POLL_MS = 15_000;

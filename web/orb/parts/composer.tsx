@@ -1,10 +1,10 @@
 import { ArrowUp, ScreenShare } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect, useLayoutEffect, useRef } from 'react';
 import { MAX_MESSAGE_CHARACTERS } from '../../../src/protocol/frames.ts';
+import { IconButton } from '../../shared/icon-button.tsx';
+import { Problem } from '../../shared/problem.tsx';
 import type { Companion, CompanionState } from '../state/create-companion.ts';
-import { IconButton } from './icon-button.tsx';
 import { MicrophoneButton } from './microphone-button.tsx';
-import { Problem } from './problem.tsx';
 
 export function Composer({ companion, state }: { companion: Companion; state: CompanionState }): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);

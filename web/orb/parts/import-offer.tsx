@@ -1,9 +1,9 @@
 import { Import } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ImportReport, ImportStatus } from '../../../src/protocol/import.ts';
-import { request } from '../net/request.ts';
-import { useResource } from '../net/use-resource.ts';
-import { remembered } from '../state/remembered.ts';
+import { remembered } from '../../shared/remembered.ts';
+import { request } from '../../shared/request.ts';
+import { useResource } from '../../shared/use-resource.ts';
 import { Notice } from './notice.tsx';
 
 /** Offers to bring over a Yumii user's data, until that is done or declined. */

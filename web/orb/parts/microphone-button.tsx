@@ -1,7 +1,7 @@
 import { Mic, MicOff } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { IconButton } from '../../shared/icon-button.tsx';
 import type { Companion, CompanionState } from '../state/create-companion.ts';
-import { IconButton } from './icon-button.tsx';
 
 /** Mutes, or in `push` mode listens for as long as it is held down. */
 export function MicrophoneButton({ companion, state }: { companion: Companion; state: CompanionState }): ReactNode {

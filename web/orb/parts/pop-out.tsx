@@ -1,9 +1,9 @@
 import { PictureInPicture2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { createPortal } from 'react-dom';
+import { IconButton } from '../../shared/icon-button.tsx';
 import type { Companion, CompanionState } from '../state/create-companion.ts';
 import { ApprovalCard } from './approval-card.tsx';
-import { IconButton } from './icon-button.tsx';
 import { MicrophoneButton } from './microphone-button.tsx';
 import './pop-out.css';
 import { Stage } from './stage.tsx';

@@ -1,7 +1,7 @@
 import { Bell } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { inWords } from '../../shared/in-words.ts';
 import type { Toast } from '../state/conversation.ts';
-import { inWords } from './in-words.ts';
 import { Notice } from './notice.tsx';
 
 /** They stay until dismissed or pushed out by newer ones, since the owner is often looking elsewhere. */

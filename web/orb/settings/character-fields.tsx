@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { inWords } from '../parts/in-words.ts';
+import { inWords } from '../../shared/in-words.ts';
 import { type Form, SettingField } from './setting-field.tsx';
 
 export function CharacterFields({ form }: { form: Form }): ReactNode {

@@ -1,9 +1,9 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import type { ModelCheck, SettingsChange, SettingsView } from '../../../src/protocol/settings.ts';
-import { request } from '../net/request.ts';
-import { useResource } from '../net/use-resource.ts';
+import { Problem } from '../../shared/problem.tsx';
+import { request } from '../../shared/request.ts';
+import { useResource } from '../../shared/use-resource.ts';
 import { Panel } from '../parts/panel.tsx';
-import { Problem } from '../parts/problem.tsx';
 import type { Companion } from '../state/create-companion.ts';
 import { CharacterFields } from './character-fields.tsx';
 import { ListeningFields } from './listening-fields.tsx';

@@ -1,15 +1,15 @@
 import type { ServerEvent } from '../../../src/protocol/frames.ts';
 import type { Status } from '../../../src/protocol/status.ts';
+import { remembered } from '../../shared/remembered.ts';
+import { request } from '../../shared/request.ts';
 import { createMicrophone, type MicrophoneState } from '../audio/create-microphone.ts';
 import { createPlayer } from '../audio/create-player.ts';
 import { loudness } from '../audio/loudness.ts';
 import { createSocket, type Link } from '../net/create-socket.ts';
-import { request } from '../net/request.ts';
 import { watchStatus } from '../net/watch-status.ts';
 import { applyEvent, type Conversation, closeApproval, disconnect, emptyConversation } from './conversation.ts';
 import { createScreenShare } from './create-screen-share.ts';
 import { holdSpaceToTalk } from './hold-space-to-talk.ts';
-import { remembered } from './remembered.ts';
 
 /** How long sound may take to start before the browser is taken to be waiting for a click. */
 const AUTOPLAY_WAIT_MS = 600;

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Action } from '../../../../src/protocol/actions.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';

@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '../../../orb/parts/icon-button.tsx';
+import { IconButton } from '../../../shared/icon-button.tsx';
 
 interface Props<Row> {
   /** What a row is, such as "Header". */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { Form } from '../../kit/form.tsx';
 import { botApi } from '../parts/paths.ts';
 

@@ -1,7 +1,7 @@
 import { Bot as BotIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Empty } from '../../kit/empty.tsx';
 import { Form } from '../../kit/form.tsx';

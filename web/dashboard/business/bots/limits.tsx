@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Bot, UsageDay } from '../../../../src/protocol/bots.ts';
 import type { Page } from '../../../../src/protocol/page.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
+import { inWords } from '../../../shared/in-words.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Loaded } from '../../kit/loaded.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
 import type { Delivery } from '../../../../src/protocol/deliveries.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { StatusBadge } from '../../kit/badge.tsx';
 import { ConfirmButton } from '../../kit/confirm-button.tsx';

@@ -2,7 +2,7 @@ import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
 import type { Delivery } from '../../../../src/protocol/deliveries.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
+import { inWords } from '../../../shared/in-words.ts';
 import { StatusBadge } from '../../kit/badge.tsx';
 import { Empty } from '../../kit/empty.tsx';
 import { Page } from '../../kit/page.tsx';

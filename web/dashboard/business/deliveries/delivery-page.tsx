@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Attempt, Delivery } from '../../../../src/protocol/deliveries.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
+import { inWords } from '../../../shared/in-words.ts';
 import { Badge, StatusBadge } from '../../kit/badge.tsx';
 import { CopyButton } from '../../kit/copyable.tsx';
 import { Details } from '../../kit/details.tsx';

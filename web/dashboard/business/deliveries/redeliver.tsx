@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Delivery } from '../../../../src/protocol/deliveries.ts';
-import { request } from '../../../orb/net/request.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
+import { inWords } from '../../../shared/in-words.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { botApi } from '../parts/paths.ts';
 

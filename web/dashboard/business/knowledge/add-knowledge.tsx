@@ -1,8 +1,8 @@
 import { Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { MAX_FILE_BYTES } from '../../../../src/protocol/knowledge.ts';
-import { request } from '../../../orb/net/request.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
+import { Problem } from '../../../shared/problem.tsx';
+import { request } from '../../../shared/request.ts';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
 import type { KnowledgeDocument } from '../../../../src/protocol/knowledge.ts';
-import { request } from '../../../orb/net/request.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
+import { inWords } from '../../../shared/in-words.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { StatusBadge } from '../../kit/badge.tsx';
 import { Paged } from '../../kit/paged.tsx';

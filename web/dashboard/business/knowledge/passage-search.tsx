@@ -1,7 +1,7 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import type { Passage } from '../../../../src/protocol/knowledge.ts';
-import { request } from '../../../orb/net/request.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
+import { Problem } from '../../../shared/problem.tsx';
+import { request } from '../../../shared/request.ts';
 import { Field } from '../../kit/field.tsx';
 import { useAction } from '../../kit/use-action.ts';
 import { counted } from '../parts/amounts.ts';

@@ -1,8 +1,8 @@
 import { ArrowUp } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { IconButton } from '../../../orb/parts/icon-button.tsx';
-import { Problem } from '../../../orb/parts/problem.tsx';
+import { IconButton } from '../../../shared/icon-button.tsx';
 import { isSendKey } from '../../../shared/is-send-key.ts';
+import { Problem } from '../../../shared/problem.tsx';
 import { splitText } from '../../../shared/split-text.ts';
 import { useAction } from '../../kit/use-action.ts';
 

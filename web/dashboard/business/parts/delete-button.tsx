@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ConfirmButton } from '../../kit/confirm-button.tsx';
 import { navigate } from '../../kit/route.ts';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Run } from '../../../../src/protocol/runs.ts';
 import type { Trigger } from '../../../../src/protocol/triggers.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { StatusBadge } from '../../kit/badge.tsx';
 import { CopyButton } from '../../kit/copyable.tsx';

@@ -3,7 +3,7 @@ import type { RevealedSecret } from '../../../../src/protocol/frames.ts';
 import type { Page } from '../../../../src/protocol/page.ts';
 import type { Approval } from '../../../../src/protocol/runs.ts';
 import type { BuilderReply } from '../../../../src/protocol/triggers.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
+import { Problem } from '../../../shared/problem.tsx';
 import { type Live, useLive } from '../../kit/use-live.ts';
 import { ALL, API } from '../parts/paths.ts';
 import { usePost } from '../parts/use-post.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { BuilderReply } from '../../../../src/protocol/triggers.ts';
-import { remembered } from '../../../orb/state/remembered.ts';
+import { remembered } from '../../../shared/remembered.ts';
 import { BotChoice } from '../bots/bot-choice.tsx';
 import { Chat } from '../parts/chat.tsx';
 import { botApi } from '../parts/paths.ts';

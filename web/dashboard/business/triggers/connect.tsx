@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
-import { request } from '../../../orb/net/request.ts';
+import { senderPrograms } from '../../../../src/protocol/sender-programs.ts';
+import { SIGNING } from '../../../../src/protocol/signing.ts';
+import { request } from '../../../shared/request.ts';
 import { Copyable } from '../../kit/copyable.tsx';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Field } from '../../kit/field.tsx';
@@ -7,8 +9,6 @@ import { Form } from '../../kit/form.tsx';
 import { Section } from '../../kit/section.tsx';
 import { CodeTabs } from '../parts/code-tabs.tsx';
 import { LocalNotice } from '../parts/local-notice.tsx';
-import { SCHEMES } from './schemes.ts';
-import { senderPrograms } from './sender-programs.ts';
 import type { TriggerPart } from './trigger-page.tsx';
 import { useSample } from './use-sample.ts';
 
@@ -31,7 +31,7 @@ export function Connect({ trigger, path, onSecret }: TriggerPart): ReactNode {
     <>
       <Section
         title="Where signals go"
-        lead={`Send a POST with any body, signed the ${SCHEMES[trigger.signature_scheme].name} way. If the secret is lost, rotate it.`}
+        lead={`Send a POST with any body, signed the ${SIGNING[trigger.signature_scheme].name} way. If the secret is lost, rotate it.`}
         actions={<DialogButton label="Rotate the secret">{rotation}</DialogButton>}
       >
         <Copyable label="Signal address" text={trigger.url} />

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { RevealedSecret } from '../../../../src/protocol/frames.ts';
 import type { Trigger } from '../../../../src/protocol/triggers.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { Page } from '../../kit/page.tsx';
 import { navigate } from '../../kit/route.ts';
 import { BotChoice } from '../bots/bot-choice.tsx';

@@ -1,7 +1,7 @@
 import { AlarmClock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Reminder, Schedule } from '../../../../src/protocol/triggers.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Empty } from '../../kit/empty.tsx';
 import { Field } from '../../kit/field.tsx';

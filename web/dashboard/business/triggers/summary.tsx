@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Bot } from '../../../../src/protocol/bots.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { Details } from '../../kit/details.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';

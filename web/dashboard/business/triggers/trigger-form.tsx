@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
+import { SIGNING } from '../../../../src/protocol/signing.ts';
 import type { Trigger, TriggerChange } from '../../../../src/protocol/triggers.ts';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';
 import { Section } from '../../kit/section.tsx';
 import { ToolChoices } from '../parts/tool-choices.tsx';
 import { ScheduleFields } from './schedule-fields.tsx';
-import { SCHEMES } from './schemes.ts';
 
 interface Props {
   botId: string;
@@ -26,7 +26,7 @@ const MODES = {
     tools: 'It uses what you tick without asking, and cannot use the others.',
   },
 };
-const SCHEME_NAMES = Object.fromEntries(Object.entries(SCHEMES).map(([scheme, { name }]) => [scheme, name]));
+const SCHEME_NAMES = Object.fromEntries(Object.entries(SIGNING).map(([scheme, { name }]) => [scheme, name]));
 
 export function TriggerForm({ botId, trigger, botField, onSave }: Props): ReactNode {
   const [mode, setMode] = useState(trigger?.response_mode ?? 'acknowledge');

@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from 'react';
 import type { RevealedSecret } from '../../../../src/protocol/frames.ts';
 import type { Trigger } from '../../../../src/protocol/triggers.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { Page } from '../../kit/page.tsx';
 import { navigate, type PageRoute } from '../../kit/route.ts';

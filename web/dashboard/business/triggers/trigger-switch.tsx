@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Trigger } from '../../../../src/protocol/triggers.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { botApi } from '../parts/paths.ts';
 

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { remembered } from '../../../orb/state/remembered.ts';
+import { remembered } from '../../../shared/remembered.ts';
 
 const EXAMPLE = '{"order_id": 4417, "status": "delayed"}';
 

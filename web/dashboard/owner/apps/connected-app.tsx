@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { ConnectedApp as App } from '../../../../src/protocol/connected.ts';
-import { request } from '../../../orb/net/request.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
+import { Problem } from '../../../shared/problem.tsx';
+import { request } from '../../../shared/request.ts';
 import { StatusBadge } from '../../kit/badge.tsx';
 import { ConfirmButton } from '../../kit/confirm-button.tsx';
 import { Field } from '../../kit/field.tsx';

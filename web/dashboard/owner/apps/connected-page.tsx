@@ -2,7 +2,7 @@ import { Blocks, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ConnectedApp as App } from '../../../../src/protocol/connected.ts';
 import type { Page } from '../../../../src/protocol/page.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { DialogButton } from '../../kit/dialog.tsx';
 import { Empty } from '../../kit/empty.tsx';
 import { Field } from '../../kit/field.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ConnectionTest } from '../../../../src/protocol/apps.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 
 /** Tries a saved connection, and says what was found. */

@@ -1,4 +1,4 @@
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 
 /** Makes a chat the live one, or starts a new one, and goes to the orb. */
 export async function talkIn(chatId?: string): Promise<void> {

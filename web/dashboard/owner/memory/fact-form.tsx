@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Category, type Fact, MAX_FACT_CHARACTERS } from '../../../../src/protocol/facts.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';
 

@@ -1,7 +1,7 @@
 import { Brain, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Fact } from '../../../../src/protocol/facts.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { Badge } from '../../kit/badge.tsx';
 import { ConfirmButton } from '../../kit/confirm-button.tsx';
 import { DialogButton } from '../../kit/dialog.tsx';

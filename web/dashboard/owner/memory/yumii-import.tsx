@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ImportReport, ImportStatus } from '../../../../src/protocol/import.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 import { ActionButton } from '../../kit/action-button.tsx';
 import { Section } from '../../kit/section.tsx';
 import { useLive } from '../../kit/use-live.ts';

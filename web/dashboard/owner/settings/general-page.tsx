@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { inWords } from '../../../orb/parts/in-words.ts';
 import { SettingField } from '../../../orb/settings/setting-field.tsx';
+import { inWords } from '../../../shared/in-words.ts';
 import { Section } from '../../kit/section.tsx';
 import { SettingsForm } from './settings-form.tsx';
 import { SettingsPage } from './settings-page.tsx';

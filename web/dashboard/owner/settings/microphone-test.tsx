@@ -3,8 +3,8 @@ import { MICROPHONE_RATE } from '../../../../src/protocol/frames.ts';
 import { wavFile } from '../../../../src/protocol/wav-file.ts';
 import { createMicrophone, type MicrophoneState } from '../../../orb/audio/create-microphone.ts';
 import { loudness } from '../../../orb/audio/loudness.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
-import { remembered } from '../../../orb/state/remembered.ts';
+import { Problem } from '../../../shared/problem.tsx';
+import { remembered } from '../../../shared/remembered.ts';
 import { useAction } from '../../kit/use-action.ts';
 import { postForAudio } from './post-for-audio.ts';
 

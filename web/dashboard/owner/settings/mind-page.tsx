@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { ModelCheck } from '../../../../src/protocol/settings.ts';
-import { request } from '../../../orb/net/request.ts';
-import { inWords } from '../../../orb/parts/in-words.ts';
 import { MindFields } from '../../../orb/settings/mind-fields.tsx';
 import { SettingField } from '../../../orb/settings/setting-field.tsx';
+import { inWords } from '../../../shared/in-words.ts';
+import { request } from '../../../shared/request.ts';
 import { Section } from '../../kit/section.tsx';
 import { SettingsForm } from './settings-form.tsx';
 import { SettingsPage } from './settings-page.tsx';

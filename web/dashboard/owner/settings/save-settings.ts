@@ -1,5 +1,5 @@
 import type { SettingsView } from '../../../../src/protocol/settings.ts';
-import { request } from '../../../orb/net/request.ts';
+import { request } from '../../../shared/request.ts';
 
 /** Saves values by key, each in the group that it belongs to. `null` removes one. Locked keys are left alone. */
 export function saveSettings(view: SettingsView, values: Record<string, string | null>): Promise<unknown> {

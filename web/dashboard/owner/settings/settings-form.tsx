@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../../../src/protocol/settings.ts';
-import { request } from '../../../orb/net/request.ts';
 import type { Form as Fields } from '../../../orb/settings/setting-field.tsx';
+import { request } from '../../../shared/request.ts';
 import { Form } from '../../kit/form.tsx';
 import { saveSettings } from './save-settings.ts';
 

@@ -1,9 +1,9 @@
 import { LoaderCircle, Play, Square } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { IconButton } from '../../../orb/parts/icon-button.tsx';
-import { inWords } from '../../../orb/parts/in-words.ts';
-import { Problem } from '../../../orb/parts/problem.tsx';
 import { lockedHint, SettingField } from '../../../orb/settings/setting-field.tsx';
+import { IconButton } from '../../../shared/icon-button.tsx';
+import { inWords } from '../../../shared/in-words.ts';
+import { Problem } from '../../../shared/problem.tsx';
 import { Field } from '../../kit/field.tsx';
 import { Section } from '../../kit/section.tsx';
 import { type Draft, SettingsForm } from './settings-form.tsx';

@@ -1,4 +1,4 @@
-import { fetchApi } from '../../shared/call-api.ts';
+import { fetchApi } from './call-api.ts';
 
 /** Calls the owner listener, and waits for as long as it takes. What it throws has a message fit to show. */
 export async function request<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {

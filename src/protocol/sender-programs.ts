@@ -1,5 +1,5 @@
-import type { Trigger } from '../../../../src/protocol/triggers.ts';
-import { SCHEMES, type Signing } from './schemes.ts';
+import { SIGNING, type Signing } from './signing.ts';
+import type { Trigger } from './triggers.ts';
 
 interface Signal extends Omit<Signing, 'headers'> {
   url: string;
@@ -82,7 +82,7 @@ export function senderPrograms(
   { url, signature_scheme, dedupe_header }: Pick<Trigger, 'url' | 'signature_scheme' | 'dedupe_header'>,
   body: string,
 ): Record<string, string> {
-  const scheme = SCHEMES[signature_scheme];
+  const scheme = SIGNING[signature_scheme];
   const headers = Object.entries({ 'Content-Type': 'application/json', ...scheme.headers });
   if (dedupe_header && !headers.some(([name]) => name.toLowerCase() === dedupe_header.toLowerCase())) {
     headers.push([dedupe_header, '{event}']);

@@ -1,4 +1,4 @@
-import type { SignatureScheme } from '../../../../src/protocol/triggers.ts';
+import type { SignatureScheme } from './triggers.ts';
 
 /** How a sender signs. `{now}`, `{event}` and `{signature}` stand for the variables of those names. */
 export interface Signing {
@@ -10,7 +10,7 @@ export interface Signing {
   base64?: true;
 }
 
-export const SCHEMES: Record<SignatureScheme, Signing> = {
+export const SIGNING: Record<SignatureScheme, Signing> = {
   hook: { name: 'Beckon', prefix: '', headers: { 'X-Hook-Signature': 'sha256={signature}' } },
   github: { name: 'GitHub', prefix: '', headers: { 'X-Hub-Signature-256': 'sha256={signature}' } },
   stripe: { name: 'Stripe', prefix: '{now}.', headers: { 'Stripe-Signature': 't={now},v1={signature}' } },
