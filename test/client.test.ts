@@ -45,7 +45,7 @@ test('importing the package loads no server code, schema or native module', () =
     registerHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });
     await import(${JSON.stringify(import.meta.resolve('../src/index.ts'))});`;
   const loaded = execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' });
-  const light = /^node:crypto|src\/(index|client\/|webhooks\/schemes\/)|\/eventsource-parser\//;
+  const light = /^node:crypto|src\/(index|client\/|protocol\/signing|webhooks\/schemes\/)|\/eventsource-parser\//;
   expect(loaded).toContain('create-client');
   expect(
     loaded

@@ -111,6 +111,19 @@ describe('a turn', () => {
     expect(client.all('error')).toHaveLength(1);
   });
 
+  test('after one that got no answer keeps the two apart, unless the server insists on alternating roles', async () => {
+    const client = await connect(beckon, { streaming: true });
+    model.script = () => ({ status: 400, message: 'No.' });
+    await client.type('First');
+    model.script = ({ messages }) =>
+      messages.length > 2 ? { status: 400, message: 'Conversation roles must alternate' } : 'Fine.';
+    expect((await client.type('Second')).at(-1).type).toBe('audio_end');
+    expect(model.requests.map(({ said }) => said)).toEqual(['First', 'Second', 'First\n\nSecond']);
+    // Opens the model anew, so that later tests meet a server that does not insist.
+    for (const CONTEXT_TOKENS of ['16000', null])
+      await beckon.api('PUT', '/api/settings', { text_settings: { CONTEXT_TOKENS } });
+  });
+
   test('with an empty reply says so', async () => {
     model.script = () => ' ';
     expect((await (await connect(beckon)).type('Hi')).at(-1).message).toMatch(/empty reply/);
@@ -223,7 +236,7 @@ test('a reply drawn from a web page makes a later change of facts ask', async ()
   model.script = ({ last }) => (last.content === 'Thanks' ? remember : page);
   const client = await connect(reader);
   await client.type('The ferry to Skye?');
-  expect(model.requests[0].said).toContain(page);
+  expect(JSON.stringify(model.requests[0].messages)).toContain(page);
   client.send({ type: 'command', command: 'Thanks' });
   expect((await client.next('confirmation_request', 'tool_status')).type).toBe('confirmation_request');
 });

@@ -94,3 +94,7 @@ export function senderPrograms(
       .join('\n');
   return { curl: written(shell), Python: written(python), JavaScript: written(javascript) };
 }
+
+/** Commands for a POSIX shell that send a sample signal, with the secret filled in. */
+export const curlExample = (trigger: Parameters<typeof senderPrograms>[0], secret: string): string =>
+  `TRIGGER_SECRET=${shellWord(secret)}\n${senderPrograms(trigger, '{"order_id":4417,"status":"delayed"}').curl}`;

@@ -5,9 +5,9 @@ import { pageOf } from '../db/page-of.ts';
 import type { Database } from '../db/schema.ts';
 import type { RevealedSecret } from '../protocol/frames.ts';
 import type { Page, PageQuery } from '../protocol/page.ts';
+import { curlExample } from '../protocol/sender-programs.ts';
 import type { NewTrigger, SecretChange, Trigger, TriggerChange, TriggerFields } from '../protocol/triggers.ts';
 import { HttpError } from '../server/http-error.ts';
-import { curlExample } from '../webhooks/schemes/curl-example.ts';
 import { SCHEMES } from '../webhooks/schemes/schemes.ts';
 import type { Ledger } from './runs/ledger.ts';
 import { checkSchedule } from './schedules/check-schedule.ts';
@@ -74,7 +74,7 @@ export function createTriggers(core: Core, ledger: Ledger): Triggers {
     name: fields.name,
     url: urlOf(id),
     secret,
-    curl: curlExample(SCHEMES[fields.signature_scheme], urlOf(id), secret),
+    curl: curlExample({ ...fields, url: urlOf(id) }, secret),
   });
 
   /** Returns the change in its standard form. */

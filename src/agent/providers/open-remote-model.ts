@@ -15,6 +15,8 @@ const KEEP_ALIVE_MS = 300_000;
 /** Ollama, vLLM and llama.cpp refuse tools in these words, with no code. */
 const TOOLS_REFUSED =
   /does not support tools|tool choice requires|tools param requires|tool calling.? is not supported/i;
+/** Some models' chat templates refuse two user messages in a row. */
+const MUST_ALTERNATE = /roles must alternate|alternating|successive user/i;
 
 function settingsProblem({ model, apiKey, baseUrl }: ModelChoice, service: Service): ModelError | undefined {
   if (service.needsKey && !apiKey)
@@ -49,6 +51,7 @@ export async function openRemoteModel(given: ModelChoice, service: Service, log:
   }) as typeof globalThis.fetch;
   const client = problem ?? (await service.connect({ model, baseURL: baseUrl, apiKey, contextTokens, fetch }));
   let takesTools = true;
+  let alternate = false;
   let warming = false;
 
   function prepared(request: ModelRequest): ModelRequest {
@@ -56,7 +59,12 @@ export async function openRemoteModel(given: ModelChoice, service: Service, log:
     const keepCalls = takesTools && (tools.length > 0 || !service.callsNeedTools);
     // GPT-OSS always reasons, and that counts against the reply's length.
     const maxOutputTokens = request.maxOutputTokens + (model.includes('gpt-oss') ? 512 : 0);
-    return { system: request.system, tools, messages: tidyHistory(request.messages, { keepCalls }), maxOutputTokens };
+    return {
+      system: request.system,
+      tools,
+      messages: tidyHistory(request.messages, { keepCalls, alternate }),
+      maxOutputTokens,
+    };
   }
 
   async function send(request: ModelRequest, signal: AbortSignal): Promise<AsyncIterable<LanguageModelV4StreamPart>> {
@@ -65,7 +73,12 @@ export async function openRemoteModel(given: ModelChoice, service: Service, log:
     try {
       return await client.send(sent, signal);
     } catch (error) {
-      if (!sent.tools.length || !TOOLS_REFUSED.test(readFailure(error).said)) throw error;
+      const { said } = readFailure(error);
+      if (!alternate && MUST_ALTERNATE.test(said)) {
+        alternate = true;
+        return send(request, signal);
+      }
+      if (!sent.tools.length || !TOOLS_REFUSED.test(said)) throw error;
       log.warn(`The model "${model}" cannot use tools, so it will only chat.`);
       takesTools = false;
       return send(request, signal);

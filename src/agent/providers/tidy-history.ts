@@ -36,16 +36,19 @@ function asPlainText(message: Message): Message {
 }
 
 /**
- * A history that the strictest provider accepts: it starts with the user, roles alternate, and nothing is empty.
- * Without `keepCalls`, tools' results become plain text.
+ * A history that providers accept: it starts with the user, and nothing is empty. With `alternate`, two user messages
+ * in a row become one. Without `keepCalls`, tools' results become plain text.
  */
-export function tidyHistory(messages: Message[], { keepCalls }: { keepCalls: boolean }): Message[] {
+export function tidyHistory(
+  messages: Message[],
+  { keepCalls, alternate = true }: { keepCalls: boolean; alternate?: boolean },
+): Message[] {
   const tidy: Message[] = [];
   for (const message of keepCalls ? withPortableCalls(messages) : messages.map(asPlainText)) {
     const hasCalls = message.role === 'assistant' && message.calls?.length;
     if (!hasCalls && !message.text.trim()) continue;
     const last = tidy.at(-1);
-    if (last?.role === message.role && message.role !== 'tool') {
+    if (last?.role === message.role && (message.role === 'assistant' || (message.role === 'user' && alternate))) {
       tidy[tidy.length - 1] = { ...message, text: joined(last.text, message.text) };
     } else tidy.push(message);
   }

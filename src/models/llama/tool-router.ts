@@ -16,6 +16,12 @@ const MAX_ARGUMENT_TOKENS = 160;
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** A task stands at the start of a long message, and a question at its end. */
+const endsOf = (text: string): string =>
+  text.length <= MAX_MESSAGE_CHARACTERS
+    ? text
+    : `${text.slice(0, MAX_MESSAGE_CHARACTERS / 2)} … ${text.slice(-MAX_MESSAGE_CHARACTERS / 2)}`;
+
 /**
  * Chooses a tool for a model that is too small to do so while it chats: the model continues a list of worked
  * examples, held to the tools' names and then to the chosen tool's schema.
@@ -35,7 +41,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
       .map(
         ({ name, description }) => `Message: ${oneLine(description).split('. ')[0]?.slice(0, 120)}\nAction: ${name}`,
       );
-    const last = `Message: ${oneLine(message.slice(-MAX_MESSAGE_CHARACTERS))}\nAction:`;
+    const last = `Message: ${oneLine(endsOf(message))}\nAction:`;
     return model.tokenize([heading, ...described, ...examples, last].join('\n\n'));
   }
 

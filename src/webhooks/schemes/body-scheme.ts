@@ -1,4 +1,4 @@
-import { type Scheme, shellHmac, signs } from './scheme.ts';
+import { type Scheme, signs } from './scheme.ts';
 
 /** `sha256=<hex>` over the body alone, in the named header. */
 export function bodyScheme(header: string): Scheme {
@@ -9,6 +9,5 @@ export function bodyScheme(header: string): Scheme {
       const hex = /^sha256=([\da-fA-F]{64})$/.exec(String(headers[name]))?.[1];
       return hex !== undefined && signs([Buffer.from(hex, 'hex')], secret, '', body);
     },
-    shell: { lines: [shellHmac('$BODY')], headers: [`${header}: sha256=$SIG`] },
   };
 }

@@ -8,8 +8,6 @@ export interface Scheme {
   verify(secret: string, body: Buffer, headers: IncomingHttpHeaders, now: number): boolean;
   /** Why this secret cannot be used, if it cannot. */
   refuse?(secret: string): string | undefined;
-  /** Shell lines that sign `$BODY` with `$SECRET`, and the headers that carry the result. */
-  shell: { lines: string[]; headers: string[] };
 }
 
 const TOLERANCE_MS = 300_000;
@@ -22,7 +20,3 @@ export function signs(signatures: Buffer[], key: string | Buffer, prefix: string
   const wanted = createHmac('sha256', key).update(prefix).update(body).digest();
   return signatures.some((given) => given.length === wanted.length && timingSafeEqual(given, wanted));
 }
-
-/** The shell's way to the hex HMAC of a double-quoted string. */
-export const shellHmac = (text: string): string =>
-  `SIG=$(printf '%s' "${text}" | openssl dgst -sha256 -hmac "$SECRET" -hex | awk '{print $NF}')`;

@@ -17,12 +17,4 @@ export const standardScheme: Scheme = {
     /^(whsec_)?[A-Za-z\d+/]{16,}={0,2}$/.test(secret)
       ? undefined
       : 'A Standard Webhooks secret is whsec_ and then at least 16 characters of base64.',
-  shell: {
-    lines: [
-      'NOW=$(date +%s)',
-      `KEY=$(printf '%s' "\${SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \\n')`,
-      `SIG=$(printf '%s' "msg_$NOW.$NOW.$BODY" | openssl dgst -sha256 -mac HMAC -macopt "hexkey:$KEY" -binary | openssl base64)`,
-    ],
-    headers: ['webhook-id: msg_$NOW', 'webhook-timestamp: $NOW', 'webhook-signature: v1,$SIG'],
-  },
 };

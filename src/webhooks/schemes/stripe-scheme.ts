@@ -1,4 +1,4 @@
-import { isFresh, type Scheme, shellHmac, signs } from './scheme.ts';
+import { isFresh, type Scheme, signs } from './scheme.ts';
 
 export const stripeScheme: Scheme = {
   advice: "Send Stripe-Signature, made with this trigger's secret in the last five minutes.",
@@ -8,5 +8,4 @@ export const stripeScheme: Scheme = {
     const signatures = parts.filter((part) => /^v1=[\da-f]{64}$/.test(part)).map((v) => Buffer.from(v.slice(3), 'hex'));
     return isFresh(seconds, now) && signs(signatures, secret, `${seconds}.`, body);
   },
-  shell: { lines: ['NOW=$(date +%s)', shellHmac('$NOW.$BODY')], headers: ['Stripe-Signature: t=$NOW,v1=$SIG'] },
 };
