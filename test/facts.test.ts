@@ -145,7 +145,7 @@ test('a few facts are all in the prompt, and of 2,000 the relevant ones are', as
   await say('Where is item1500?');
   const [first, second] = model.requests.slice(-2);
   expect(JSON.stringify(first.messages)).toContain('green Raleigh');
-  expect(second.said).toContain('Box 1500 holds');
+  expect(second.messages.at(-2).content).toContain('Box 1500 holds');
   expect(second.messages[0]).toEqual(first.messages[0]);
   expect(first.messages[0].content).toContain('My name is Sam');
   expect(first.messages[0].content.length).toBeLessThan(10_000);

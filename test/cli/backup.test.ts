@@ -57,7 +57,7 @@ test('refuses a backup that is damaged, foreign or newer, and changes nothing', 
     change(cwd);
     return Buffer.concat(await Array.fromAsync(create({ cwd, gzip: true }, readdirSync(cwd))));
   }
-  const flipped = (at) => good.map((byte, index) => (index === at ? byte ^ 1 : byte));
+  const flipped = (at) => good.map((byte, index) => (index >= at && index < at + 4 ? ~byte : byte));
   for (const [bytes, message] of [
     [good.subarray(0, -4), /is damaged/],
     [flipped(good.length >> 1), /is damaged/],

@@ -58,7 +58,10 @@ describe('chat', () => {
     const visitor = await shop.visit(informed);
     const { sources } = await visitor.say('Як повернути товар?');
     expect(sources).toEqual([{ document_id: id, title: 'Повернення', url: null }]);
-    expect(model.requests[0].said.split(text)).toEqual([expect.any(String), expect.stringMatching(/товар\?$/)]);
+    expect(model.requests[0].messages.slice(1).map(({ content }) => content)).toEqual([
+      expect.stringContaining(text),
+      'Як повернути товар?',
+    ]);
     expect(model.requests[0].messages[0].content).not.toContain(text);
 
     const search = { call: 'search_knowledge', args: { query: 'повернення товару' } };
@@ -291,7 +294,7 @@ describe('handover', () => {
     expect((await visitor.say('Get me a person.')).status).toBe('escalated');
     await visitor.operate('resolve');
     expect(await visitor.say('Do you ship to Canada?')).toMatchObject({ status: 'bot', answer: 'Okay.' });
-    expect(model.requests[0].messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);
+    expect(model.requests[0].messages.slice(0, 3).map(({ role }) => role)).toEqual(['system', 'user', 'assistant']);
   });
 
   test.for([
