@@ -16,8 +16,12 @@ export interface Beckon {
 }
 
 /** Starts the real command in a scratch home, with none of the user's own settings, and waits until it is ready. */
-export async function launchBeckon(settings: Record<string, string>): Promise<Beckon> {
+export async function launchBeckon(
+  settings: Record<string, string>,
+  furnish?: (home: string) => Promise<void>,
+): Promise<Beckon> {
   const home = mkdtempSync(join(tmpdir(), 'beckon-bench-'));
+  await furnish?.(join(home, '.beckon'));
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('BECKON_'));
   const scratch = { HOME: home, USERPROFILE: home, BECKON_PORT: '0', BECKON_PUBLIC_PORT: '0' };
   const start = performance.now();

@@ -4,6 +4,7 @@ import { measureUsage, type Usage } from '../measure-usage.ts';
 import type { Clip } from './clips.ts';
 import { connectMicrophone } from './connect-microphone.ts';
 import type { PacedModel } from './paced-model.ts';
+import { plantHistory } from './plant-history.ts';
 import { playEach } from './play-each.ts';
 import { playTurn, type Turn } from './play-turn.ts';
 
@@ -28,15 +29,21 @@ export async function runBeckon(
   voice: string,
   model: PacedModel,
   clips: Clip[],
+  oldMessages: number,
 ): Promise<BeckonRun> {
-  const beckon = await launchBeckon({
-    BECKON_MODELS_DIR: modelsDir,
-    BECKON_TTS_PROVIDER: voice,
-    BECKON_LLM_PROVIDER: 'Custom',
-    BECKON_CUSTOM_BASE_URL: model.url,
-    BECKON_CUSTOM_MODEL: 'scripted',
-  });
+  const beckon = await launchBeckon(
+    {
+      BECKON_MODELS_DIR: modelsDir,
+      BECKON_TTS_PROVIDER: voice,
+      BECKON_LLM_PROVIDER: 'Custom',
+      BECKON_CUSTOM_BASE_URL: model.url,
+      BECKON_CUSTOM_MODEL: 'scripted',
+    },
+    (home) => (oldMessages ? plantHistory(home, clips, oldMessages) : Promise.resolve()),
+  );
   const { url, pid, readyMs } = beckon;
+  // A search brings the word index up to date. Embedding goes on in the background, as after an import.
+  if (oldMessages) await fetch(`${url}/api/search?q=garden`);
 
   const quiet = await connectMicrophone(url, true, () => {});
   let measured = false;
