@@ -4,12 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface Pace {
   /** Says that a crowd of signals has just been stored. */
   crowded(): void;
-  /** Resolves when a queued run may start: at once, or in a crowd twenty times a second. */
+  /** Resolves when a queued run may start: at once, or in a crowd ten times a second. */
   turn(signal: AbortSignal): Promise<void>;
 }
 
 const CROWD_MS = 100;
-const GAP_MS = 50;
+const GAP_MS = 100;
 
 export function createPace(): Pace {
   let calmAt = 0;
