@@ -11,11 +11,22 @@ const REMEMBERED_NODE = join(root, 'node_modules', '.cache', 'beckon', 'node-24'
 
 /** Calls `main` on a Node that Beckon runs on: this one, or else a newer one that repeats the whole command. */
 export function launch(main) {
+  if (process.env.npm_lifecycle_event === 'start') stopWithParent();
   const started = isSupported(process.versions.node) ? proceed(main) : relaunch();
   started.catch((error) => {
     console.error(error instanceof Failure ? error.message : error);
     process.exit(1);
   });
+}
+
+/** npm passes a signal only to the shell that it started, which dies without passing it on. */
+function stopWithParent() {
+  const parent = process.ppid;
+  const timer = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(timer);
+    process.kill(process.pid, 'SIGTERM');
+  }, 500).unref();
 }
 
 export function isSupported(version) {

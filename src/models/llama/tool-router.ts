@@ -33,6 +33,11 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
   // Examples of tools that are not on offer stay in: the contrast makes the model better at the others.
   const exampled = examples.flatMap((example) => actionOf(example) ?? []);
 
+  // The model takes odd sentences for requests, so these tools also need one of their words in the message.
+  const cues = new Map(
+    readPrompt('tool-cues').map((line) => [line.split(' ', 1)[0], new RegExp(line.replace(/^\S+ /, ''), 'i')]),
+  );
+
   const sequenceFor = (laneName: string): Promise<Sequence> => lane(`${laneName} router`, CONTEXT_TOKENS);
 
   function prompt(tools: Tool[], message: string): number[] {
@@ -99,7 +104,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
       return possible.length === 1 ? possible[0] : undefined;
     });
     const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool) return undefined;
+    if (!tool || cues.get(tool.name)?.test(message) === false) return undefined;
     const schema = essentials(tool);
     if (!schema.required.length) return { name: tool.name, args: {} };
     const schemaGrammar = await llama.createGrammarForJsonSchema(toGrammarSchema(schema));
