@@ -129,3 +129,12 @@ test.each([
   const result = await node(folder, ['bin/task.js', 'test', filter], { CI, BECKON_TEST_CHROMIUM: process.execPath });
   expect([result.stdout.trimEnd().split('\n').at(-1), result.code]).toEqual([totals, code]);
 });
+
+test.runIf(process.platform !== 'win32')('stops when the shell that npm ran it in is killed', async () => {
+  const folder = checkout({ 'src/cli/main.ts': "console.log('started'); setInterval(() => {}, 1000);" });
+  const env = { ...process.env, npm_lifecycle_event: 'start' };
+  const shell = spawn('sh', ['-c', '"$0" bin/beckon.js; true', process.execPath], { cwd: folder, env });
+  shell.stdout.on('data', (text) => String(text).includes('started') && shell.kill());
+  // Its output closes only when the server, which shares it, has gone too.
+  expect(await once(shell, 'close')).toEqual([null, 'SIGTERM']);
+});

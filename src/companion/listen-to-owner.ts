@@ -25,6 +25,8 @@ interface Setup {
 const FOLLOW_UP_MS = 8000;
 /** Time to take a yes back: "Yes… wait, no." */
 const AFTER_YES_MS = 1000;
+/** People pause after calling someone, and then say what they want. */
+const AFTER_NAME_MS = 1200;
 /** One who cuts in with "No," or "Wait," usually goes on. */
 const AFTER_CUTTING_IN_MS = 640;
 /**
@@ -119,6 +121,7 @@ export function listenToOwner({ speech, turns, client, settings, log }: Setup): 
   function patienceMs({ text }: Words): number {
     if (mode() === 'push') return MAX_WAIT_MS;
     if (turns.current()?.confirmation() && yesOrNo(text)) return AFTER_YES_MS;
+    if (wordsOf(text).length <= 3 && mode() === 'wake' && callsHer(text)) return AFTER_NAME_MS;
     return cutIn && wordsOf(text).length <= 2 ? AFTER_CUTTING_IN_MS : 0;
   }
 
