@@ -11,7 +11,7 @@ import { createChats } from './chats.ts';
 import { companionInstructions } from './companion-instructions.ts';
 import { keepWarm } from './keep-warm.ts';
 import { createLiveChat } from './live-chat.ts';
-import { createRemote, type Remote, remoteRoutes } from './remote.ts';
+import { createRemote, remoteRoutes } from './remote.ts';
 import { createReplyTimes } from './reply-times.ts';
 import { screenTools } from './screen.ts';
 import { readStatus, setupRoutes } from './setup-routes.ts';
@@ -25,7 +25,6 @@ export interface CompanionParts {
 }
 
 export interface Companion {
-  remote: Remote;
   status(): Status;
   /** Has the model read the live chat again, after a change to the model or its prompt. */
   warm(): void;
@@ -53,10 +52,9 @@ export async function openCompanion(
   const warm = keepWarm({ ...parts, bus });
 
   const live = await socketRoute(owner, { ...parts, ...meters, voice: speech?.voice, speech, nextAnnouncement, warm });
-  const remote = createRemote(live);
   chatRoutes(owner, parts);
   setupRoutes(owner, setup);
-  remoteRoutes(owner, remote);
+  remoteRoutes(owner, createRemote(live));
   agent.equip(screenTools(settings));
 
   settings.onChange(() => live()?.settingsChanged());
@@ -66,7 +64,6 @@ export async function openCompanion(
   return {
     status: () => readStatus(setup),
     warm,
-    remote,
     show(notifications) {
       live()?.show(notifications);
       return live() !== undefined;

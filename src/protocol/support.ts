@@ -56,7 +56,6 @@ export const source = z.object({ document_id: z.string(), title: z.string(), url
 export type Source = z.infer<typeof source>;
 
 /** The `text` of a message whose role is `event`. A page shows its own words for it. */
-export type Happening = 'escalated' | 'joined' | 'resolved';
 
 export const chatMessage = z.object({
   /** Counts from 1 in each conversation, with no gaps. */
@@ -105,7 +104,6 @@ export const visitorIdentity = z.object({
 export const newSession = z
   .object({ visitor: visitorIdentity.nullish(), visitor_signature: z.string().max(200).nullish() })
   .nullish();
-export type NewSession = z.input<typeof newSession>;
 
 export const createdSession = z.object({ session_id: z.string(), token: z.string() });
 export type CreatedSession = z.infer<typeof createdSession>;
