@@ -3,20 +3,22 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from './support/folders.ts';
-import { scriptedModel, usingModel } from './support/scripted-model.ts';
+import { isLearning, scriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
 
-const isLearning = ({ messages }) => messages[0].content.startsWith('You keep a list of lasting facts');
 const patiently = (read) => expect.poll(read, { timeout: 50_000 });
 
 /** Beckon with one chat, and a model that calls `manage_memory` when it is sent the arguments as a message. */
 async function setUp({ learner = (_request) => '[]', env = undefined } = {}) {
   let call: unknown;
-  const model = await scriptedModel((request) => {
-    if (isLearning(request)) return learner(request);
-    if (request.last.role === 'tool') return request.last.content;
-    return call && request.tools ? { call: 'manage_memory', args: call } : 'I live on Mars.';
-  });
+  const model = await scriptedModel(
+    (request) => {
+      if (isLearning(request)) return learner(request);
+      if (request.last.role === 'tool') return request.last.content;
+      return call && request.tools ? { call: 'manage_memory', args: call } : 'I live on Mars.';
+    },
+    { memory: true },
+  );
   const options = { user: scratchFolder(), env: env ?? usingModel(model) };
   let beckon = await startBeckon(options);
   onTestFinished(() => beckon.close());

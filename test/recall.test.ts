@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { connect } from './support/connect.ts';
-import { startScriptedModel, usingModel } from './support/scripted-model.ts';
+import { isSummary, startScriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
 
 let model;
 let beckon;
 let db;
 const LONG = { timeout: 240_000 };
-const isSummary = ({ messages }) => messages[0].content.includes('Summarise it');
 const search = (q, more = '') => beckon.get(`/api/search?q=${encodeURIComponent(q)}${more}`);
 const chatsWith = async (q) => (await search(q)).map(({ session_id }) => session_id);
 const hurry = (queue) => db.prepare('update jobs set due_at = 0 where queue = ? and lease is null').run(queue);
@@ -41,7 +40,7 @@ async function recall(query) {
 }
 
 beforeAll(async () => {
-  model = await startScriptedModel();
+  model = await startScriptedModel(undefined, { memory: true });
   beckon = await startBeckon({ env: { ...usingModel(model), BECKON_TIME_ZONE: 'UTC' } });
   db = new Sqlite(join(beckon.home, 'beckon.db'));
 });

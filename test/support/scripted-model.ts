@@ -3,6 +3,11 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { readPrompt } from '../../src/agent/read-prompt.ts';
+
+const asks = (prompt) => (request) => request.messages[0].content === readPrompt(prompt);
+export const isLearning = asks('facts/learn');
+export const isSummary = asks('recall/summarise');
 
 /**
  * A Chat Completions server that answers from a script, for the Custom provider.
@@ -13,8 +18,11 @@ import { onTestFinished } from 'vitest';
  * - `{ call, args }`: a tool call;
  * - a promise: wait for it; a number: wait that many milliseconds;
  * - `{ status, message }`: an HTTP error, in place of a reply.
+ *
+ * Learning facts and summarising chats run on timers, and so may fall into any test. Unless `memory` is set, those
+ * requests reach neither the script nor `requests`.
  */
-export async function startScriptedModel(script = (_request) => 'Okay.') {
+export async function startScriptedModel(script = (_request) => 'Okay.', { memory = false } = {}) {
   const model = { url: '', requests: [], script, close };
   const server = createServer(async (incoming, response) => {
     if (incoming.method !== 'POST') return response.writeHead(404).end();
@@ -22,11 +30,12 @@ export async function startScriptedModel(script = (_request) => 'Okay.') {
     if (!body) return;
     const said = body.messages.findLast(({ role }) => role === 'user')?.content;
     const request = { ...body, last: body.messages.at(-1), said, headers: incoming.headers, dropped: false };
-    model.requests.push(request);
+    const unscripted = !memory && ((isLearning(request) && '[]') || (isSummary(request) && 'A short chat.'));
+    if (!unscripted) model.requests.push(request);
     response.on('close', () => {
       request.dropped = !response.writableEnded;
     });
-    const steps = [await model.script(request)].flat();
+    const steps = [unscripted || (await model.script(request))].flat();
     const [{ status, message } = {}] = steps;
     if (status) {
       return response
@@ -60,8 +69,8 @@ export async function startScriptedModel(script = (_request) => 'Okay.') {
 }
 
 /** One that is closed when the current test ends. */
-export async function scriptedModel(script) {
-  const model = await startScriptedModel(script);
+export async function scriptedModel(script, options = undefined) {
+  const model = await startScriptedModel(script, options);
   onTestFinished(model.close);
   return model;
 }
