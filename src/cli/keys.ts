@@ -36,8 +36,8 @@ export function keysCommand(): Command {
     .description('make a key, and show it once')
     .argument('<name>', "whose it is; visitors see an operator's")
     .addOption(
-      new Option('--role <role>', "an operator reaches only visitors' conversations")
-        .choices(['operator', 'admin'])
+      new Option('--role <role>', "an operator reaches only visitors' conversations, and metrics only /metrics")
+        .choices(['operator', 'admin', 'metrics'])
         .default('operator'),
     )
     .action(create);

@@ -1,8 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Database } from './schema.ts';
+import { StorageUnavailableError } from './storage-unavailable.ts';
 
 /**
- * Runs `work` in a transaction, and resolves once that is on disk. Work that arrives together shares one transaction,
- * and so one fsync. It may be run again after a neighbour's failure, so it must only query `trx`.
+ * Runs `work` in a transaction, and resolves once that is on disk. No other write, on any node, runs at the same time.
+ * Work that arrives together shares one transaction, and so one fsync. It may be run again after a neighbour's failure,
+ * so it must only query `trx`.
  */
 export type Commit = <Result>(work: (trx: Database) => Promise<Result>) => Promise<Result>;
 
@@ -10,34 +13,58 @@ interface Waiting extends PromiseWithResolvers<unknown> {
   work(trx: Database): Promise<unknown>;
 }
 
+/** Bounds how long one node keeps the others from writing. */
+const MOST_IN_A_GROUP = 256;
+
+const followUps = new WeakMap<Database, (() => void)[]>();
+
+/** Calls `followUp` once the `commit` that gave `trx` is stored, and never if it is undone. Outside one, calls it now. */
+export function afterCommit(trx: Database, followUp: () => void): void {
+  const waiting = followUps.get(trx);
+  if (waiting) waiting.push(followUp);
+  else followUp();
+}
+
 export function createGroupCommit(db: Database): Commit {
-  let waiting: Waiting[] = [];
+  const waiting: Waiting[] = [];
+  let flushing = false;
 
   async function commit(group: Waiting[]): Promise<void> {
+    const after: (() => void)[] = [];
     try {
       const results = await db.transaction().execute(async (trx) => {
+        followUps.set(trx, after);
         const done = [];
         for (const { work } of group) done.push(await work(trx));
         return done;
       });
+      for (const followUp of after) queueMicrotask(followUp);
       for (const [index, { resolve }] of group.entries()) resolve(results[index]);
     } catch (error) {
-      if (group.length === 1) return group[0]?.reject(error);
+      // Nobody in the group is to blame for this one, and the group may have been stored.
+      if (error instanceof StorageUnavailableError || group.length === 1) {
+        for (const { reject } of group) reject(error);
+        return;
+      }
       const half = Math.ceil(group.length / 2);
       await commit(group.slice(0, half));
       await commit(group.slice(half));
     }
   }
 
-  function flush(): void {
-    const group = waiting;
-    waiting = [];
-    void commit(group);
+  async function flush(): Promise<void> {
+    flushing = true;
+    while (waiting.length) {
+      await setImmediate();
+      await commit(waiting.splice(0, MOST_IN_A_GROUP));
+    }
+    flushing = false;
   }
 
   return <Result>(work: (trx: Database) => Promise<Result>): Promise<Result> => {
     const entry = { work, ...Promise.withResolvers<unknown>() };
-    if (waiting.push(entry) === 1) setImmediate(flush);
+    waiting.push(entry);
+    if (!flushing) void flush();
     return entry.promise as Promise<Result>;
   };
 }

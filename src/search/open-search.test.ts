@@ -4,8 +4,8 @@ import * as fc from 'fast-check';
 import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { modelsDir, scratchFolder } from '../../test/support/folders.ts';
-import { createGroupCommit } from '../db/group-commit.ts';
-import { openDatabase } from '../db/open-database.ts';
+import { onPostgres } from '../../test/support/postgres.ts';
+import { storageForTest } from '../../test/support/stored.ts';
 import { createBus } from '../queue/bus.ts';
 import { createQueue } from '../queue/queue.ts';
 import { openSearch } from './open-search.ts';
@@ -14,13 +14,13 @@ const LONG = { timeout: 240_000 };
 const filler = (count, text = 'Filler') => Array.from({ length: count }, (_, at) => `${text} ${at}`);
 
 async function open(dir = modelsDir) {
-  const db = await openDatabase(scratchFolder());
-  const parts = { db, commit: createGroupCommit(db), bus: createBus(), log: pino({ level: 'silent' }) };
+  const { db, commit, postgres } = await storageForTest();
+  const parts = { db, commit, postgres, bus: createBus(), log: pino({ level: 'silent' }) };
   const queue = createQueue(parts);
   const cleanups = [queue.stop];
   const search = openSearch({ ...parts, queue, modelsDir: dir, onStop: (cleanup) => cleanups.push(cleanup) });
   onTestFinished(async () => {
-    for (const cleanup of [...cleanups, () => db.destroy()]) await cleanup();
+    for (const cleanup of cleanups) await cleanup();
   });
   async function fill(texts, { source = 'a', botId = undefined } = {}) {
     if (botId) await db.insertInto('bots').values({ id: botId, companion: 0, fields: '{}', created_at: '' }).execute();
@@ -35,6 +35,11 @@ async function open(dir = modelsDir) {
     return collection;
   }
   return { ...parts, queue, search, fill };
+}
+
+async function tracesOf(db, word) {
+  const [table, column] = onPostgres ? ['search_index', 'term'] : ['search_index_data', 'block'];
+  return (await db.selectFrom(table).select(column).execute()).filter((row) => row[column].includes(word));
 }
 
 const first = async (collection, query) => (await collection.find(query, { limit: 1, waitMs: 60_000 }))[0];
@@ -72,16 +77,12 @@ test('takes any text as an entry or a query, and removes every trace of it from 
     expect(await commit((trx) => collection.remove(trx, 'a'))).toBe(1);
   });
   await fc.assert(property, { numRuns: 100 });
-  const blocks = await db.selectFrom('search_index_data').select('block').execute();
-  expect(blocks.filter(({ block }) => block.includes('ancho'))).toEqual([]);
+  expect(await tracesOf(db, 'ancho')).toEqual([]);
 });
 
-test('erases a long source by rewriting the index, also when the erasure is cut short', LONG, async () => {
+test('erases a long source, also when the erasure is cut short', LONG, async () => {
   const { fill, commit, db, queue } = await open();
-  const traces = async () =>
-    (await db.selectFrom('search_index_data').select('block').execute()).filter(({ block }) =>
-      block.includes('quokka'),
-    );
+  const traces = () => tracesOf(db, 'quokka');
   const secrets = (count) => Array.from({ length: count }, (_, at) => `${at % 10}quokka`);
   for (const count of [101, 700, 120]) {
     const collection = await fill(secrets(count));

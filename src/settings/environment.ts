@@ -5,6 +5,8 @@ import { SetupError } from '../protocol/setup-error.ts';
 /** What only the environment can set. */
 export interface Environment {
   home: string;
+  /** Of PostgreSQL. It may hold a password. */
+  databaseUrl: string | undefined;
   modelsDir: string;
   /** Where clients of the local API look for the port. */
   portFile: string;
@@ -17,6 +19,7 @@ export interface Environment {
   /** `host:port` pairs that may be called although they are private. */
   privateTargets: string[];
   logLevel: string;
+  logTo: 'file' | 'stdout';
 }
 
 const WALKED_PORTS = Array.from({ length: 12 }, (_, step) => 8000 + step);
@@ -35,12 +38,26 @@ function matching(name: string, env: NodeJS.ProcessEnv, pattern: RegExp, example
   return list(env[name]);
 }
 
+/** The value is never quoted, because of its password. */
+function databaseUrl(value = ''): string | undefined {
+  const url = value.trim();
+  if (!url) return undefined;
+  // An @ after the host means that a password has spilled into what messages show as the address.
+  if (/^postgres(ql)?:\/\/[^/?#]*(\/[^@?#]*)?(\?[^#]*)?$/.test(url) && URL.canParse(url)) return url;
+  throw new SetupError(
+    'BECKON_DATABASE_URL must be like postgres://user:password@host:5432/database, with any / ? # or @ in the password percent-encoded.',
+  );
+}
+
 export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
   const home = resolve(env.BECKON_HOME || join(homedir(), '.beckon'));
   const logLevel = env.BECKON_LOG_LEVEL?.toLowerCase() || 'info';
   if (!LOG_LEVELS.includes(logLevel)) throw new SetupError(`BECKON_LOG_LEVEL must be one of ${LOG_LEVELS.join(', ')}.`);
+  const logTo = env.BECKON_LOG_TO || 'file';
+  if (logTo !== 'file' && logTo !== 'stdout') throw new SetupError('BECKON_LOG_TO must be file or stdout.');
   return {
     home,
+    databaseUrl: databaseUrl(env.BECKON_DATABASE_URL),
     modelsDir: resolve(env.BECKON_MODELS_DIR || join(home, 'models')),
     portFile: join(homedir(), '.yumii', 'backend.port'),
     ports: env.BECKON_PORT ? [port('BECKON_PORT', env.BECKON_PORT)] : WALKED_PORTS,
@@ -63,5 +80,6 @@ export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
     ),
     privateTargets: matching('BECKON_PRIVATE_TARGETS', env, /^[^\s/]+:\d+$/, 'nas.lan:8080'),
     logLevel,
+    logTo,
   };
 }

@@ -1,16 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { modelsDir } from './folders.ts';
+import { databaseOf, dropDatabaseOf } from './postgres.ts';
 
 const command = fileURLToPath(new URL('../../bin/beckon.js', import.meta.url));
 
-/** Runs the real command with `user` as the user's folder, and `user/.beckon` as its home. */
+/** Runs the real command with `user` as the user's folder, and `user/.beckon` as its home and its own database. */
 export function spawnBeckon(user, args, env = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(BECKON|YUMII)_/.test(name));
   const child = spawn(process.execPath, [command, ...args], {
@@ -21,6 +22,8 @@ export function spawnBeckon(user, args, env = {}) {
       BECKON_MODELS_DIR: modelsDir,
       BECKON_PORT: '0',
       BECKON_PUBLIC_PORT: '0',
+      BECKON_DRAIN_SECONDS: '0',
+      BECKON_DATABASE_URL: 'BECKON_DATABASE_URL' in env ? undefined : databaseOf(user),
       ...env,
     },
   });
@@ -49,22 +52,38 @@ export const apiAt =
 
 /**
  * Starts Beckon and waits until its models are ready. The caller must `close()` it.
- * Pass `user` to start again on an earlier one's files.
+ * Pass `user` to start again on an earlier one's files, or `beside` for another node on its database, with its settings.
  */
-export async function startBeckon({ voice = false, env = {}, user = undefined, waitForModels = true } = {}) {
+export async function startBeckon({
+  voice = false,
+  env = {},
+  user = undefined,
+  waitForModels = true,
+  publicOnly = false,
+  beside = undefined,
+} = {}) {
   const folder = user ?? mkdtempSync(join(tmpdir(), 'beckon-'));
-  const run = spawnBeckon(folder, ['--no-open', ...(voice ? [] : ['--no-voice'])], env);
+  const home = join(folder, '.beckon');
+  for (const file of beside ? ['config.json', 'auth.json'] : []) {
+    if (existsSync(join(beside.home, file))) cpSync(join(beside.home, file), join(home, file));
+  }
+  const databaseUrl = env.BECKON_DATABASE_URL ?? beside?.databaseUrl ?? databaseOf(folder);
+  const flags = ['--no-open', ...(voice ? [] : ['--no-voice']), ...(publicOnly ? ['--public-only'] : [])];
+  const run = spawnBeckon(folder, flags, { ...env, BECKON_DATABASE_URL: databaseUrl });
   const stop = (signal = 'SIGTERM') => {
     run.child.kill(signal);
     return run.exited;
   };
   async function close() {
     await stop();
-    if (!user) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    if (user) return;
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    dropDatabaseOf(folder);
   }
 
   let url;
-  for (;;) {
+  const publicUrl = () => run.output.match(/reach it at (\S+)/)?.[1];
+  while (!(publicOnly && publicUrl())) {
     url ??= run.output.match(/Beckon is at (\S+)/)?.[1];
     const models = url && (await apiAt(url)('GET', '/api/status')).body.models;
     if (models && (models.ready || !waitForModels)) break;
@@ -77,9 +96,11 @@ export async function startBeckon({ voice = false, env = {}, user = undefined, w
   const api = apiAt(url);
   return {
     url,
-    publicUrl: run.output.match(/reach it at (\S+)/)?.[1],
+    publicUrl: publicUrl(),
     user: folder,
-    home: join(folder, '.beckon'),
+    home,
+    /** Undefined on SQLite. */
+    databaseUrl,
     pid: run.child.pid,
     output: () => run.output,
     api,

@@ -1,4 +1,5 @@
 import { type Kysely, sql } from 'kysely';
+import { isPostgres } from '../is-postgres.ts';
 import { notNull } from './listed-table.ts';
 
 export interface RecallTables {
@@ -30,11 +31,17 @@ export async function createRecall(db: Kysely<unknown>): Promise<void> {
   const forget = `delete from search_entries
     where collection = (select id from search_collections where name = '${CHATS_COLLECTION}')
       and source = old.session_id and key > old.id || '.' and key < old.id || '/';`;
-  for (const trigger of [
-    `message_added after insert on messages begin ${remember} end`,
-    `message_changed after update of text on messages begin ${forget} ${remember} end`,
-    `message_removed after delete on messages begin ${forget} end`,
+  for (const [name, event, body] of [
+    ['message_added', 'insert', remember],
+    ['message_changed', 'update of text', `${forget} ${remember}`],
+    ['message_removed', 'delete', forget],
   ]) {
-    await sql.raw(`create trigger ${trigger}`).execute(db);
+    const trigger = `create trigger ${name} after ${event} on messages for each row`;
+    const statement = isPostgres(db)
+      ? `create function ${name}() returns trigger language plpgsql set enable_seqscan = off
+          as $$ begin ${body} return null; end $$;
+        ${trigger} execute function ${name}()`
+      : `${trigger} begin ${body} end`;
+    await sql.raw(statement).execute(db);
   }
 }

@@ -1,4 +1,5 @@
 import { type Generated, type Kysely, sql } from 'kysely';
+import { isPostgres } from '../is-postgres.ts';
 import { notNull } from './listed-table.ts';
 
 export interface SearchTables {
@@ -64,6 +65,40 @@ async function createFullText(db: Kysely<unknown>): Promise<void> {
   }
 }
 
+/**
+ * PostgreSQL's own part: a row for each term of each entry. Unlike a GIN index, it gives a term's newest entries without
+ * reading all of them. Its triggers keep to indexes, since their plans may have been made while the tables were empty.
+ */
+async function createTermTable(db: Kysely<unknown>): Promise<void> {
+  const terms = `select distinct collection, unnest(string_to_array(terms, ' ')) as term, id as entry from changed`;
+  const trigger = (name: string, event: string, rows: string, change: string, sign: string): string => `
+    create function ${name}() returns trigger language plpgsql set enable_seqscan = off as $$
+      declare posting record;
+    begin
+      ${change};
+      update search_collections set entries = entries ${sign} sums.count, terms = terms ${sign} sums.sum
+        from (select collection, count(*), sum(length) from changed group by collection) as sums where id = collection;
+      return null;
+    end $$;
+    create trigger ${name} after ${event} on search_entries referencing ${rows} table as changed execute function ${name}()`;
+  const removeEach = `for posting in ${terms} loop
+    delete from search_index where (collection, term, entry) = (posting.collection, posting.term, posting.entry);
+  end loop`;
+  for (const statement of [
+    `create table search_index (collection bigint, term text collate "C", entry bigint, primary key (collection, term, entry))`,
+    trigger('search_entry_added', 'insert', 'new', `insert into search_index ${terms}`, '+'),
+    trigger('search_entry_removed', 'delete', 'old', removeEach, '-'),
+    `create function search_bot_deleted() returns trigger language plpgsql as $$ begin
+      delete from search_collections where id = new.id;
+      return null;
+    end $$;
+    create trigger search_bot_deleted after update of bot_id on search_collections for each row
+      when (new.bot_id is null and new.entries <= 100) execute function search_bot_deleted()`,
+  ]) {
+    await sql.raw(statement).execute(db);
+  }
+}
+
 export async function createSearch(db: Kysely<unknown>): Promise<void> {
   const { schema } = db;
   const table = (name: string) =>
@@ -102,5 +137,5 @@ export async function createSearch(db: Kysely<unknown>): Promise<void> {
     .createTable('search_backlog')
     .addColumn('entry', 'integer', (column) => column.primaryKey().references('search_entries.id').onDelete('cascade'))
     .execute();
-  await createFullText(db);
+  await (isPostgres(db) ? createTermTable(db) : createFullText(db));
 }
