@@ -1,3 +1,4 @@
+import type { Commit } from '../db/group-commit.ts';
 import type { RevealedSecret } from '../protocol/frames.ts';
 
 /** Who will read what a run says. It is fixed when the run is accepted. */
@@ -64,4 +65,6 @@ export interface Scope {
   reveal?(secret: RevealedSecret): void;
   /** Takes a picture of the owner's screen. Missing unless they are sharing it. */
   screen?(): Promise<string>;
+  /** In a durable run: stores a tool's effect together with the record that the tool ran, so that neither is repeated. */
+  commit?: Commit;
 }
