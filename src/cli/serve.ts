@@ -1,27 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
-import { startApp } from '../app.ts';
+import { type App, startApp } from '../app.ts';
 import { hasDesktop } from '../apps/connected/open-in-browser.ts';
 import { findYumii } from '../import/find-yumii.ts';
 import { readEnvironment } from '../settings/environment.ts';
 import { leaveAddresses } from './home/server-addresses.ts';
-import { createProgressLine } from './terminal/progress-line.ts';
+import { createProgressLine, type ProgressLine } from './terminal/progress-line.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
 
-export async function serve(options: { open: boolean; voice: boolean; publicOnly?: boolean }): Promise<void> {
-  // On a machine with memory to spare, V8 would let garbage grow to four times the live heap.
-  setFlagsFromString('--heap-growing-percent=50');
-  const line = createProgressLine(process.stdout);
-  const app = await startApp({
-    env: process.env,
-    voice: options.voice,
-    publicOnly: options.publicOnly === true,
-    tell(message) {
-      line.clear();
-      console.error(message);
-    },
-  });
-  const removeAddresses = leaveAddresses(readEnvironment(process.env).home, app.urls);
+/** Tells whoever started Beckon where it is and how its models are loading, until the returned function is called. */
+function narrate(app: App, line: ProgressLine, voice: boolean): () => void {
   const { owner: url, public: publicUrl } = app.urls;
   if (publicUrl) console.log(`Signals and visitors reach it at ${publicUrl}`);
   if (url) console.log(`Beckon is at ${url}  (Ctrl-C stops it)`);
@@ -35,18 +23,41 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
     if (!models.ready && !models.error) line.show(models);
     if (models.ready && !wasReady) {
       line.clear();
-      console.log(url && options.voice ? 'Ready. Say something.' : 'Ready.');
+      console.log(url && voice ? 'Ready. Say something.' : 'Ready.');
     }
     wasReady = models.ready;
   }, 200);
+  return () => {
+    clearInterval(progress);
+    line.clear();
+  };
+}
+
+export async function serve(options: { open: boolean; voice: boolean; publicOnly?: boolean }): Promise<void> {
+  // On a machine with memory to spare, V8 would let garbage grow to four times the live heap.
+  setFlagsFromString('--heap-growing-percent=50');
+  const { home, logTo } = readEnvironment(process.env);
+  const line = createProgressLine(process.stdout);
+  const app = await startApp({
+    env: process.env,
+    voice: options.voice,
+    publicOnly: options.publicOnly === true,
+    tell(message) {
+      line.clear();
+      console.error(message);
+    },
+  });
+  const removeAddresses = leaveAddresses(home, app.urls);
+  // A service's standard output holds JSON lines and nothing else.
+  const stopNarrating = logTo === 'stdout' ? undefined : narrate(app, line, options.voice);
 
   let stopping = false;
   async function stop(exitCode: number): Promise<void> {
     // A launcher passes Ctrl-C on as well, so one key press can arrive twice.
     if (stopping) return;
     stopping = true;
-    clearInterval(progress);
-    line.clear();
+    stopNarrating?.();
+    app.log.info('Beckon is stopping.');
     setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref();
     removeAddresses();
     await app.stop();
@@ -61,6 +72,7 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
   // A closed terminal or pipe is no reason to stop serving.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+  const url = app.urls.owner;
   if (url && options.open && process.stdout.isTTY && hasDesktop(process.env)) {
     const { default: open } = await import('open');
     await open(url).catch(() => console.log('No browser could be opened. Open the address yourself.'));

@@ -9,6 +9,7 @@ import { HttpError } from './http-error.ts';
 import { listenOnFreePort } from './listen-on-free-port.ts';
 import { guardOwner } from './owner-guard.ts';
 import { requireKey } from './require-key.ts';
+import { traceRequests } from './trace-requests.ts';
 
 /** The local API has no password, so nothing that must be reachable from outside shares its port. */
 export interface Listeners {
@@ -29,6 +30,7 @@ export function createListeners(environment: Environment, keys: ApiKeys, log: Lo
   const { host, port, url, portChosen } = environment.public;
   const owner = createListener(log);
   const outside = createListener(log, environment.trustedProxies);
+  for (const app of [owner, outside]) traceRequests(app, log);
   guardOwner(owner, environment);
 
   function publicUrl(): string {
