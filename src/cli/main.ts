@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { loadEnvFile } from '../settings/env-file.ts';
+import { readEnvironment } from '../settings/environment.ts';
 import { EXIT, ExitError } from './exit-error.ts';
 import { explainFailure } from './explain-failure.ts';
 
@@ -26,6 +28,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Command>>> = {
     mcp: async () => (await import('./mcp.ts')).mcpCommand(),
   },
   'Look after:': {
+    init: async () => (await import('./init.ts')).initCommand(),
     config: async () => (await import('./config.ts')).configCommand(),
     models: async () => (await import('./models.ts')).modelsCommand(),
     doctor: async () => (await import('./doctor.ts')).doctorCommand(),
@@ -73,6 +76,11 @@ async function exit(code: number | string | null | undefined): Promise<never> {
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit(code);
 }
+
+// Only the home is read here, so that "doctor" can still report a fault in any other variable.
+program.hook('preAction', () =>
+  loadEnvFile(readEnvironment({ BECKON_HOME: process.env.BECKON_HOME }).home, process.env),
+);
 
 let serving = true;
 program.hook('preSubcommand', () => {
