@@ -120,15 +120,23 @@ test('dependencies match the lock only when all that this machine needs is insta
 test.each([
   { filter: 'good', CI: '', code: 0, totals: '1 passed, 0 failed, 1 skipped' },
   { filter: 'good', CI: 'true', code: 1, totals: '1 passed, 0 failed, 1 skipped' },
+  { filter: 'good', CI: 'true', maySkip: 'true', code: 0, totals: '1 passed, 0 failed, 1 skipped' },
   { filter: 'broken', CI: '', code: 1, totals: '0 passed, 1 failed, 0 skipped' },
-])('the $filter tests with CI=$CI end in $totals and code $code', async ({ filter, CI, code, totals }) => {
-  const folder = checkout({
-    'good.test.ts': "import { test } from 'vitest'; test('runs', () => {}); test.skip('waits', () => {});",
-    'broken.test.ts': "throw new Error('cannot load');",
-  });
-  const result = await node(folder, ['bin/task.js', 'test', filter], { CI, BECKON_TEST_CHROMIUM: process.execPath });
-  expect([result.stdout.trimEnd().split('\n').at(-1), result.code]).toEqual([totals, code]);
-});
+])(
+  'the $filter tests with CI=$CI end in $totals and code $code',
+  async ({ filter, CI, maySkip = '', code, totals }) => {
+    const folder = checkout({
+      'good.test.ts': "import { test } from 'vitest'; test('runs', () => {}); test.skip('waits', () => {});",
+      'broken.test.ts': "throw new Error('cannot load');",
+    });
+    const result = await node(folder, ['bin/task.js', 'test', filter], {
+      CI,
+      BECKON_TEST_MAY_SKIP: maySkip,
+      BECKON_TEST_CHROMIUM: process.execPath,
+    });
+    expect([result.stdout.trimEnd().split('\n').at(-1), result.code]).toEqual([totals, code]);
+  },
+);
 
 test.runIf(process.platform !== 'win32')('stops when the shell that npm ran it in is killed', async () => {
   const folder = checkout({ 'src/cli/main.ts': "console.log('started'); setInterval(() => {}, 1000);" });

@@ -24,7 +24,12 @@ export async function runTests(args) {
   const brokenFiles = testResults.filter(
     (file) => file.status === 'failed' && !file.assertionResults.some((test) => test.status === 'failed'),
   );
-  const skippedInCi = Boolean(process.env.CI) && skipped > 0;
+  if (process.env.CI) {
+    for (const { status, fullName } of testResults.flatMap((file) => file.assertionResults)) {
+      if (status !== 'passed' && status !== 'failed') console.log(`Skipped: ${fullName}`);
+    }
+  }
+  const skippedInCi = Boolean(process.env.CI) && !process.env.BECKON_TEST_MAY_SKIP && skipped > 0;
   if (skippedInCi) console.error('In CI, a skipped test fails the run.');
   console.log(`${numPassedTests} passed, ${numFailedTests + brokenFiles.length} failed, ${skipped} skipped`);
   return succeeded && !skippedInCi;
