@@ -19,13 +19,18 @@ export function launch(main) {
   });
 }
 
+/** On Windows, `kill` ends a process without calling its handlers. */
+function stop() {
+  if (!process.emit('SIGTERM', 'SIGTERM')) process.kill(process.pid, 'SIGTERM');
+}
+
 /** npm passes a signal only to the shell that it started, which dies without passing it on. */
 function stopWithParent() {
   const parent = process.ppid;
   const timer = setInterval(() => {
     if (process.ppid === parent) return;
     clearInterval(timer);
-    process.kill(process.pid, 'SIGTERM');
+    stop();
   }, 500).unref();
 }
 
@@ -38,7 +43,6 @@ async function proceed(main) {
   if (process.env.BECKON_RELAUNCHED) {
     delete process.env.BECKON_RELAUNCHED;
     // The channel closes however the launcher dies, SIGKILL included.
-    const stop = () => process.kill(process.pid, 'SIGTERM');
     if (!process.connected) return stop();
     process.once('disconnect', stop);
     process.channel.unref();
