@@ -1,34 +1,15 @@
 import websocket from '@fastify/websocket';
 import type { WebSocket } from 'ws';
-import type { z } from 'zod';
-import { CLOSE_EVICTED, clientFrame, type ServerEvent } from '../protocol/frames.ts';
+import { CLOSE_EVICTED } from '../protocol/frames.ts';
 import type { Listener } from '../server/create-listener.ts';
 import { createClient } from './client.ts';
 import { type Conversation, type ConversationParts, startConversation } from './conversation.ts';
 import { errorEvent } from './error-event.ts';
+import { type Frame, readFrame } from './read-frame.ts';
+import { SOCKET_OPTIONS, socketLimits } from './socket-limits.ts';
 
-type Frame = z.output<typeof clientFrame>;
-
-/** Over eight minutes of microphone audio. */
-const MAX_FRAME_BYTES = 16 * 1024 * 1024;
-const MAX_TEXT_FRAME_BYTES = 1024 * 1024;
-/** A client that has left this much unread is not reading. */
-const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 const CLOSE_GOING_AWAY = 1001;
 const SELECT_FIRST = 'The first frame must be {"type": "session_select", "action": "auto"}.';
-
-function parseFrame(data: Buffer): Frame {
-  if (data.length > MAX_TEXT_FRAME_BYTES) throw new Error('A text frame may be at most 1 MiB.');
-  let json: unknown;
-  try {
-    json = JSON.parse(data.toString());
-  } catch {
-    throw new Error('A text frame must be JSON. Microphone audio goes in binary frames.');
-  }
-  const { data: frame, error } = clientFrame.safeParse(json);
-  if (frame) return frame;
-  throw new Error(`Bad frame. ${error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; ')}.`);
-}
 
 /**
  * Serves `/ws`, to one client at a time. Closing the listener ends the conversation in good order.
@@ -36,6 +17,7 @@ function parseFrame(data: Buffer): Frame {
  */
 export async function socketRoute(app: Listener, parts: ConversationParts): Promise<() => Conversation | undefined> {
   const { chats, liveChat } = parts;
+  const limit = socketLimits();
   let holder: { socket: WebSocket; conversation: Conversation } | undefined;
   let released = Promise.resolve();
 
@@ -51,19 +33,16 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
   }
 
   function connect(socket: WebSocket): void {
+    const { write, countRequest, keep } = limit(socket);
     let inOrder = Promise.resolve();
     let toldToSelect = false;
-
-    function write(event: ServerEvent): void {
-      if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
-      else socket.send(JSON.stringify(event));
-    }
 
     async function select({
       action,
       session_id: id,
       streaming,
     }: Extract<Frame, { type: 'session_select' }>): Promise<void> {
+      keep();
       const asked = action === 'resume' ? await chats.find(id ?? '') : undefined;
       const chat = action === 'new' ? await chats.create() : (asked ?? (await liveChat.get()));
       if (socket.readyState !== socket.OPEN) return;
@@ -76,8 +55,13 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
     }
 
     async function receive(data: Buffer, binary: boolean): Promise<void> {
-      const frame = binary ? undefined : parseFrame(data);
-      if (frame?.type === 'session_select') return select(frame);
+      const frame = binary ? undefined : readFrame(data);
+      if (frame?.type === 'session_select' || frame?.type === 'command') countRequest();
+      if (frame?.type === 'session_select') {
+        // Otherwise frames would pile up for as long as the database takes.
+        socket.pause();
+        return select(frame).finally(() => socket.resume());
+      }
       const conversation = holder?.socket === socket ? holder.conversation : undefined;
       if (!conversation) {
         // A microphone sends many frames a second; one error is enough.
@@ -107,7 +91,7 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
     dismiss(CLOSE_GOING_AWAY, 'Beckon is stopping.');
     await released;
   });
-  await app.register(websocket, { options: { maxPayload: MAX_FRAME_BYTES, closeTimeout: 1000 } as never });
+  await app.register(websocket, { options: SOCKET_OPTIONS });
   app.get('/ws', { websocket: true }, connect);
 
   return () => holder?.conversation;

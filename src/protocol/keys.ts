@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const keyRole = z.enum(['admin', 'operator']);
+export const keyRole = z.enum(['admin', 'operator', 'metrics']);
 
 export const newKey = z.strictObject({ name: z.string().trim().min(1, 'must not be blank').max(200), role: keyRole });
 

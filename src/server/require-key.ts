@@ -10,7 +10,8 @@ declare module 'fastify' {
   }
 }
 
-const OPERATOR_ROUTES = /^\/v1\/dashboard\/sessions(\/|$)/;
+/** What each role but `admin` reaches, with all that lies under it. */
+const REACH = { operator: '/v1/dashboard/sessions', metrics: '/metrics' };
 
 export function requireKey(app: Listener, keys: ApiKeys): void {
   app.addHook('onRequest', async (request, reply) => {
@@ -20,9 +21,10 @@ export function requireKey(app: Listener, keys: ApiKeys): void {
       reply.header('www-authenticate', 'Bearer');
       throw new HttpError(401, 'Send a valid key as "Authorization: Bearer KEY". The owner creates keys.');
     }
+    const { role } = request.apiKey;
     // The route that matched, since the path as sent has many spellings.
-    if (request.apiKey.role !== 'admin' && !OPERATOR_ROUTES.test(request.routeOptions.url ?? '')) {
-      throw new HttpError(403, 'An operator key reaches only /v1/dashboard/sessions.');
+    if (role !== 'admin' && !`${request.routeOptions.url}/`.startsWith(`${REACH[role]}/`)) {
+      throw new HttpError(403, `A key of the ${role} role reaches only ${REACH[role]}.`);
     }
   });
 }
