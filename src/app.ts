@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { Logger } from 'pino';
 import { checkGrants } from './agent/check-grants.ts';
 import { clockTools } from './agent/clock-tools.ts';
@@ -9,33 +10,32 @@ import { openApps } from './apps/open-apps.ts';
 import { botRoutes } from './bots/bot-routes.ts';
 import { openBots } from './bots/bots.ts';
 import { createBudgets } from './bots/budgets.ts';
-import { modelPickerRoutes } from './companion/model-picker-routes.ts';
-import { type Companion, openCompanion } from './companion/open-companion.ts';
+import type { Companion } from './companion/open-companion.ts';
+import { createReplyTimes } from './companion/reply-times.ts';
+import { readStatus } from './companion/setup-routes.ts';
 import type { Core } from './core.ts';
-import { openDashboard } from './dashboard/open-dashboard.ts';
 import { claimHome } from './db/claim-home.ts';
-import { createGroupCommit } from './db/group-commit.ts';
-import { openDatabase } from './db/open-database.ts';
-import { importRoutes } from './import/import-routes.ts';
+import { openStorage } from './db/open-storage.ts';
 import { openKnowledge } from './knowledge/open-knowledge.ts';
-import { mcpEndpoint } from './mcp-endpoint/mcp-endpoint.ts';
 import { openFacts } from './memory/facts/open-facts.ts';
 import { openRecall } from './memory/recall/open-recall.ts';
-import { createSlot } from './models/slot.ts';
+import { combinedStatus, createSlot } from './models/slot.ts';
 import { createAddressGuard } from './net/address-guard.ts';
 import { createGuardedHttp } from './net/guarded-http.ts';
+import { createNodes } from './nodes/nodes.ts';
 import { forwardNotifications } from './notifications/forward-notifications.ts';
 import { nextAnnouncement } from './notifications/next-announcement.ts';
 import { notificationRoutes } from './notifications/notification-routes.ts';
 import { notificationTools } from './notifications/notification-tools.ts';
 import { createNotifications } from './notifications/notifications.ts';
 import { showOnDesktop } from './notifications/show-on-desktop.ts';
+import { createModelCounts, meterModel } from './operations/meter-model.ts';
+import { openOperations } from './operations/open-operations.ts';
 import type { Status } from './protocol/status.ts';
-import { createBus } from './queue/bus.ts';
-import { createQueue } from './queue/queue.ts';
+import { openQueue } from './queue/open-queue.ts';
 import { openSearch } from './search/open-search.ts';
 import { createApiKeys } from './server/api-keys.ts';
-import { appManifest } from './server/app-manifest.ts';
+import { createDrain } from './server/drain.ts';
 import { keyRoutes } from './server/key-routes.ts';
 import { createListeners } from './server/listeners.ts';
 import { serveOpenApi } from './server/openapi/serve-openapi.ts';
@@ -43,9 +43,9 @@ import { servePages, servePublicPages } from './server/serve-pages.ts';
 import { readEnvironment } from './settings/environment.ts';
 import { openLog } from './settings/open-log.ts';
 import { openSettings } from './settings/settings.ts';
+import { wholeNumber } from './settings/whole-number.ts';
 import { openSupport } from './support/open-support.ts';
 import { openTriggers } from './triggers/open-triggers.ts';
-import { openSpeech } from './voice/open-speech.ts';
 import { openOutbox } from './webhooks/open-outbox.ts';
 
 export interface AppOptions {
@@ -61,8 +61,15 @@ export interface App {
   urls: { owner?: string; public?: string };
   log: Logger;
   status(): Status;
+  /** Resolves if this server must stop, because another has taken its place as the owner node. */
+  ousted: Promise<Error>;
+  /** How long `stop` may take. */
+  stopWithinMs: number;
   stop(): Promise<void>;
 }
+
+/** For an outward tool that began just before the drain was over, and for closing. */
+const AFTER_DRAIN_MS = 35_000;
 
 /** Wires the parts together and starts serving. Models go on loading after it resolves. */
 export async function startApp(options: AppOptions): Promise<App> {
@@ -82,20 +89,35 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   const environment = readEnvironment(env);
   const { home, modelsDir } = environment;
   onStop(claimHome(home));
-  const settings = openSettings(home, env);
-  const log = openLog(home, environment.logLevel, tell);
-  onStop(settings.watch(log));
-  const db = await openDatabase(home);
-  onStop(() => db.destroy());
+  const drainMs = wholeNumber(env, 'BECKON_DRAIN_SECONDS', 10, [0, 3600]) * 1000;
+  const leaseMs = wholeNumber(env, 'BECKON_LEASE_SECONDS', 15, [1, 3600]) * 1000;
+  const ownSettings = openSettings(home, env);
+  const log = openLog(home, environment.logLevel, tell, environment.logTo);
+  onStop(ownSettings.watch(log));
+  const storage = await openStorage(environment);
+  onStop(storage.close);
+  const { db, commit, postgres } = storage;
+  const ousted = Promise.withResolvers<Error>();
+  await storage.join(publicOnly ? 'public' : 'owner', ousted.resolve);
+  const name = `${hostname()}:${home}`;
+  const shared = postgres && { config: postgres.config, node: name, leaseMs };
+  const { queue, bus } = await openQueue({ db, commit, log }, shared, onStop);
+  const nodes = createNodes({ db, commit, bus, settings: ownSettings, log, name, isOwner: !publicOnly });
+  const { settings } = nodes;
+  const owner = publicOnly ? undefined : await import('./owner-parts.ts');
 
   let companion: Companion | undefined;
-  const speech = voice && !publicOnly ? openSpeech(settings, modelsDir, log) : undefined;
+  const speech = voice ? owner?.openSpeech(settings, modelsDir, log) : undefined;
+  const modelCounts = createModelCounts();
   const model = createSlot({
     label: 'the language model',
     dir: modelsDir,
     log,
     choose: () => modelChoice(settings),
-    open: (choice, store) => openLanguageModel(choice, { store, log }),
+    async open(choice, store) {
+      if (postgres) await nodes.needsModel;
+      return meterModel(await openLanguageModel(choice, { store, log }), modelCounts);
+    },
     onReady: () => companion?.warm(),
   });
   const slots = [model, ...(speech?.slots ?? [])];
@@ -105,9 +127,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
     companion?.warm();
   });
 
-  const commit = createGroupCommit(db);
-  const queue = createQueue({ db, commit, log });
-  const bus = createBus();
+  const drain = createDrain(drainMs);
   const http = createGuardedHttp(createAddressGuard(environment.privateTargets));
   onStop(http.close);
   const keys = createApiKeys(db);
@@ -121,8 +141,11 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   const core: Core = {
     db,
     commit,
+    postgres,
     queue,
     bus,
+    nodes,
+    drain,
     settings,
     env,
     home,
@@ -136,27 +159,29 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
     onStop,
   };
 
-  companion = await openCompanion(core, {
+  companion = await owner?.openCompanion(core, {
     model,
     speech,
     nextAnnouncement: (presentSince) => nextAnnouncement(notifications, settings, presentSince),
   });
-  const { show: showInOrb, status } = companion;
+  function publicStatus(): Status {
+    const silent = { speech: [], speculation: { started: 0, wasted: 0 }, replyTimes: createReplyTimes() };
+    const read = readStatus({ ...silent, settings, model, publicUrl: listeners.publicUrl });
+    return nodes.canServe('visitor') ? read : { ...read, models: combinedStatus([]) };
+  }
+  const { show: showInOrb, status } = companion ?? { show: () => false, status: publicStatus };
   agent.equip(clockTools(settings));
   const search = openSearch({ ...core, modelsDir });
   openFacts(core, { search });
   openRecall(core, { search });
   const knowledge = openKnowledge(core, { search });
   const { mailer } = openApps(core);
-  importRoutes(core);
-  mcpEndpoint(core);
-  openDashboard(core, { modelsDir, speech });
-  modelPickerRoutes(core);
   const outbox = openOutbox(core);
   openTriggers(core, { outbox });
   openSupport(core, { outbox, knowledge, mailer });
   agent.equip(notificationTools(notifications, commit));
   openConnectedApps(core, { search });
+  openOperations(core, { keys, status, modelCounts });
   forwardNotifications(
     notifications,
     { showInOrb, showOnDesktop: (text) => showOnDesktop(text, log), mailOwner: mailer.mailOwner },
@@ -172,15 +197,22 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
       checkVisitorTools: async (bot, names) => checkGrants(await agent.catalogue(bot), 'visitor', names),
     });
   });
-  appManifest(listeners.owner);
-  await servePages(listeners.owner);
+  if (owner) {
+    owner.importRoutes(core);
+    owner.mcpEndpoint(core);
+    owner.openDashboard(core, { modelsDir, speech });
+    owner.modelPickerRoutes(core);
+    owner.appManifest(listeners.owner);
+    await servePages(listeners.owner);
+  }
   await servePublicPages(listeners.public);
 
-  onStop(queue.stop);
+  if (postgres) onStop(await nodes.join(agent));
   onStop(listeners.close);
+  onStop(() => drain.run(() => queue.stop({ drained: drain.over })));
   const urls = await listeners.listen(publicOnly);
   await queue.start();
-  companion.warm();
+  companion?.warm();
   log.info(urls, 'Beckon has started.');
-  return { urls, log, status };
+  return { urls, log, status, ousted: ousted.promise, stopWithinMs: drainMs + AFTER_DRAIN_MS };
 }

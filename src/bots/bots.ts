@@ -51,16 +51,15 @@ export async function openBots({ db, commit, bus }: { db: Database; commit: Comm
   const rowOf = (from: Database, id: string) =>
     from.selectFrom('bots').selectAll().where('id', '=', id).executeTakeFirst();
 
-  async function insert(fields: Partial<Fields>, companion: number): Promise<Bot> {
+  async function insert(trx: Database, fields: Partial<Fields>, companion: number): Promise<Bot> {
     const values = {
       id: newId('bot'),
       companion,
       fields: JSON.stringify({ ...defaults(), ...fields }),
       created_at: new Date().toISOString(),
     };
-    const row = await commit((trx) => trx.insertInto('bots').values(values).returningAll().executeTakeFirstOrThrow());
-    bus.publish('bots', row.id);
-    return toBot(row);
+    bus.publishOnCommit(trx, 'bots', values.id);
+    return toBot(await trx.insertInto('bots').values(values).returningAll().executeTakeFirstOrThrow());
   }
 
   async function find(id: string): Promise<Bot | undefined> {
@@ -68,16 +67,19 @@ export async function openBots({ db, commit, bus }: { db: Database; commit: Comm
     return row && toBot(row);
   }
 
-  const companion =
-    (await db.selectFrom('bots').select('id').where('companion', '=', 1).executeTakeFirst()) ??
-    (await insert({ name: 'Beckon' }, 1));
+  // In one transaction, since several nodes may be starting for the first time.
+  const companion = await commit(
+    async (trx) =>
+      (await trx.selectFrom('bots').select('id').where('companion', '=', 1).executeTakeFirst()) ??
+      insert(trx, { name: 'Beckon' }, 1),
+  );
 
   return {
     companionId: companion.id,
     find,
     get: async (id) => (await find(id)) ?? Promise.reject(missing()),
     list: (query) => pageOf(db.selectFrom('bots').selectAll(), query, toBot),
-    create: (fields) => insert(fields, 0),
+    create: (fields) => commit((trx) => insert(trx, fields, 0)),
     async update(id, change) {
       const updated = await commit(async (trx) => {
         const row = await rowOf(trx, id);

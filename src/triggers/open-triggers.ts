@@ -1,5 +1,5 @@
 import type { Core } from '../core.ts';
-import { SetupError } from '../protocol/setup-error.ts';
+import { wholeNumber } from '../settings/whole-number.ts';
 import type { Outbox } from '../webhooks/open-outbox.ts';
 import { createBuilder } from './builder/builder.ts';
 import { builderRoute } from './builder/builder-route.ts';
@@ -27,12 +27,6 @@ import { stateTools } from './state/state-tools.ts';
 import { triggerRoutes } from './trigger-routes.ts';
 import { createTriggers } from './triggers.ts';
 
-function runLimitMs({ BECKON_RUN_SECONDS: seconds }: NodeJS.ProcessEnv): number {
-  if (!seconds) return 600_000;
-  if (!/^[1-9]\d{0,4}$/.test(seconds)) throw new SetupError('BECKON_RUN_SECONDS must be a number from 1 to 99999.');
-  return Number(seconds) * 1000;
-}
-
 /** Signals, schedules, reminders, their runs, and the builder. */
 export function openTriggers(core: Core, { outbox }: { outbox: Outbox }): void {
   const { agent, listeners } = core;
@@ -47,7 +41,8 @@ export function openTriggers(core: Core, { outbox }: { outbox: Outbox }): void {
   const state = createBotState(core);
   const reminders = openReminders(core);
 
-  workOnRuns({ core, ledger, approvals, limitMs: runLimitMs(core.env) }, pace);
+  const limitMs = wholeNumber(core.env, 'BECKON_RUN_SECONDS', 600, [1, 99_999]) * 1000;
+  workOnRuns({ core, ledger, approvals, limitMs }, pace);
   workOnSchedules(core, ledger);
   pruneRuns(core);
 
@@ -56,7 +51,7 @@ export function openTriggers(core: Core, { outbox }: { outbox: Outbox }): void {
   agent.equip(approvalTools(approvals));
   agent.equip(stateTools(state));
 
-  hookRoute(listeners.public, { triggerOf: createTriggerCache(core), intake, awaitRun });
+  hookRoute(listeners.public, { triggerOf: createTriggerCache(core), intake, awaitRun, drain: core.drain });
   listeners.dashboard((app) => {
     triggerRoutes(app, triggers, intake);
     runRoutes(app, runLog);

@@ -19,5 +19,9 @@ export async function setTrigger(db: Database, id: string, values: Partial<Row>)
   await db.updateTable('triggers').set(values).where('id', '=', id).execute();
 }
 
+/** Those that a signal may be signed with now. */
+export const secretsOf = ({ secret, old_secret, old_secret_until }: StoredTrigger): string[] =>
+  old_secret !== null && Date.now() < Number(old_secret_until) ? [secret, old_secret] : [secret];
+
 export const noSuchTrigger = (): HttpError =>
   new HttpError(404, 'There is no trigger with this id. It may have been deleted.');

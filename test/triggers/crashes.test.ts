@@ -54,9 +54,9 @@ test('keeps approvals, and denies one after 24 hours of silence', async () => {
   const trigger = await door.trigger({ name: 'Patient' });
   const [kept, ignored] = [await signal(trigger, 'a'), await signal(trigger, 'b')];
   await door.reach(ignored, 'waiting');
-  await door.crash(() => {
-    door.sql('update approvals set expires_at = created_at where run_id = ?', ignored.runId);
-    door.sql('update jobs set due_at = due_at - 86400000 where key = ?', ignored.runId);
+  await door.crash(async () => {
+    await door.sql('update approvals set expires_at = created_at where run_id = ?', ignored.runId);
+    await door.hurry('runs', ignored.runId);
   });
   expect((await door.reach(ignored, 'done')).answer).toMatch(/did not approve/);
   expect((await door.notified('Patient')).map(({ kind }) => kind)).toEqual([
@@ -72,10 +72,11 @@ test('keeps approvals, and denies one after 24 hours of silence', async () => {
 test('fires missed times once, and delivers a reminder once and on time with no model', async () => {
   const trigger = await door.trigger({ schedule: { cron: '0 0 1 1 *' } });
   const at = new Date(Date.now() + 4000).toISOString();
-  await door.api('POST', '/reminders', { text: 'Call Ann', schedule: { at } });
-  await door.crash(() => {
-    door.sql('update triggers set next_run_at = ?', Date.now() - 1000 * 86_400_000);
-    door.sql('update jobs set due_at = 0');
+  const reminder = await door.api('POST', '/reminders', { text: 'Call Ann', schedule: { at } });
+  await door.crash(async () => {
+    await door.sql('update triggers set next_run_at = ?', Date.now() - 1000 * 86_400_000);
+    await door.hurry('schedules', trigger.id);
+    await door.hurry('reminders', reminder.body.id);
   });
   await expect.poll(() => door.list('/reminders')).toEqual([]);
   const delivered = await door.notified('Call Ann');
@@ -95,7 +96,7 @@ test("stops a deleted bot's runs at once, and erases its backlog, across a crash
   await Promise.all(Array.from({ length: 300 }, () => signal(trigger)));
   const caller = signal(await door.trigger({ response_mode: 'wait' }));
   await expect.poll(() => door.model.requests.length).toBe(3);
-  const left = () => door.sql('select count(*) as runs from runs where bot_id = ?', door.botId).runs;
+  const left = async () => (await door.sql('select count(*) as runs from runs where bot_id = ?', door.botId)).runs;
 
   await door.call('DELETE', '');
   expect([await door.approvals(), (await door.call('GET', `/runs/${waiting.runId}`)).status]).toEqual([[], 404]);
@@ -104,9 +105,9 @@ test("stops a deleted bot's runs at once, and erases its backlog, across a crash
 
   door.botId = (await door.api('POST', '/bots', { name: 'Next' })).body.id;
   await door.reach(await signal(await door.trigger()), 'running');
-  await door.crash(() => {
-    door.sql('delete from bots where id = ?', door.botId);
-    expect(left()).toBe(1);
+  await door.crash(async () => {
+    await door.sql('delete from bots where id = ?', door.botId);
+    expect(await left()).toBe(1);
   });
   await expect.poll(left).toBe(0);
 });

@@ -1,12 +1,12 @@
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
+import { jobTable } from '../../src/queue/job-table.ts';
 import { startScriptedModel, usingModel } from '../support/scripted-model.ts';
 import { startBeckon } from '../support/start-beckon.ts';
+import { queryStored, withStored } from '../support/stored.ts';
 
 export const never = new Promise(() => {});
 export const SEPARATOR = '\n\nПодія (тіло вебхука):\n';
@@ -56,13 +56,9 @@ export function openDoor(env = {}) {
       const { status, body } = await door.call('POST', '/actions', action);
       expect(status, JSON.stringify(body)).toBe(201);
     },
-    sql(statement, ...values) {
-      const db = new Sqlite(join(door.beckon.home, 'beckon.db'), { timeout: 10_000 });
-      const prepared = db.prepare(statement);
-      const result = prepared.reader ? prepared.get(...values) : prepared.run(...values);
-      db.close();
-      return result;
-    },
+    sql: async (statement, ...values) => (await queryStored(door.beckon, statement, ...values))[0],
+    /** Makes a job due now. */
+    hurry: (queue, key) => withStored(door.beckon, (db) => jobTable.request(db, queue, key, 0)),
     /** Kills the process, and starts another on the same files. Triggers' addresses change with its port. */
     async crash(whileDown = () => {}) {
       await door.beckon.stop('SIGKILL');

@@ -231,7 +231,7 @@ test('sends results to result_url', async () => {
 test('prunes runs that ended before RUN_RETENTION_DAYS', async () => {
   const [old, recent] = await sendAll(await door.trigger(), 'ab');
   await door.reach(recent, 'done');
-  door.sql(
+  await door.sql(
     'update runs set finished_at = ? where id = ?',
     new Date(Date.now() - 3 * 86_400_000).toISOString(),
     old.runId,

@@ -177,7 +177,7 @@ test('keeps an old secret for 24 hours, unless it is revoked', async () => {
   const statuses = (...holders) => Promise.all(holders.map(async (holder) => (await signal(holder)).status));
   const second = await rotate();
   expect(await statuses(trigger, second)).toEqual([202, 202]);
-  door.sql('update triggers set old_secret_until = old_secret_until - 86400000');
+  await door.sql('update triggers set old_secret_until = old_secret_until - 86400000');
   await expect.poll(() => statuses(trigger, second)).toEqual([401, 202]);
   const third = await rotate({ revoke_old: true });
   expect(await statuses(second, third)).toEqual([401, 202]);
@@ -185,7 +185,7 @@ test('keeps an old secret for 24 hours, unless it is revoked', async () => {
 
 test.each(['queued_runs = 250000', 'queued_bytes = 2147483648'])('answers 429 at %s', async (full) => {
   const trigger = await door.trigger();
-  door.sql(`update triggers set ${full}`);
+  await door.sql(`update triggers set ${full}`);
   expect((await signal(trigger)).status).toBe(429);
 });
 

@@ -16,9 +16,9 @@ test('gives 502 to a caller whose run has not started within 60 seconds', async 
   door.model.script = () => never;
   const trigger = await door.trigger({ response_mode: 'wait' });
   // Ages each run as it is stored.
-  door.sql('create trigger aged after insert on runs begin update runs set start_by = start_by - 60001; end');
+  await door.sql('create trigger aged after insert on runs begin update runs set start_by = start_by - 60001; end');
   const sent = await signal(trigger);
-  door.sql('drop trigger aged');
+  await door.sql('drop trigger aged');
   expect(sent.status).toBe(502);
   expect((await door.reach(sent, 'failed')).error).toMatch(/could not start within 60 seconds/);
   expect(door.model.requests).toEqual([]);

@@ -5,7 +5,7 @@ export interface BotTables {
   /** `fields` is the JSON of everything else about the bot. */
   bots: Listed & { companion: number; fields: string };
   token_usage: { bot_id: string; day: string; pool: 'triggers' | 'visitors'; tokens: number };
-  api_keys: Listed & { name: string; role: 'admin' | 'operator'; hash: string };
+  api_keys: Listed & { name: string; role: 'admin' | 'operator' | 'metrics'; hash: string };
 }
 
 export async function createBots(db: Kysely<unknown>): Promise<void> {

@@ -45,7 +45,8 @@ const SLICE_RUNS = 25;
 const SLICE_BYTES = 2 ** 20;
 
 /** Runs that somebody is waiting for have workers of their own, so that no backlog holds them up. */
-export const queueOf = ({ audience }: Pick<RunHead, 'audience'>): string => (audience === 'task' ? 'runs' : 'calls');
+const QUEUES = { task: 'runs', caller: 'calls', owner: 'builds' };
+export const queueOf = ({ audience }: Pick<RunHead, 'audience'>): string => QUEUES[audience];
 
 const runsOf = (trx: Database, triggerId: string) =>
   trx.selectFrom('runs').select(HEAD).where('trigger_id', '=', triggerId);

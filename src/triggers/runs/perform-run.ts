@@ -5,13 +5,15 @@ import type { Brief } from '../../agent/create-agent.ts';
 import { ModelError } from '../../agent/model-error.ts';
 import type { Core } from '../../core.ts';
 import type { Database } from '../../db/schema.ts';
+import { StorageUnavailableError } from '../../db/storage-unavailable.ts';
 import type { Step, ToolStep } from '../../protocol/runs.ts';
 import { SetupError } from '../../protocol/setup-error.ts';
 import type { Job } from '../../queue/queue.ts';
 import type { Approvals } from './approvals.ts';
 import { judgeCall } from './judge-call.ts';
 import type { Ending, Ledger } from './ledger.ts';
-import { messagesOf, saveStep, stepsOf } from './steps.ts';
+import { patientCommit } from './patient-commit.ts';
+import { finishStep, messagesOf, saveStep, stepsOf } from './steps.ts';
 import { findHead, type RunHead, type StoredRun } from './stored-run.ts';
 
 export interface RunParts {
@@ -52,8 +54,9 @@ export async function performRun(
   async function store(
     always?: (trx: Database) => Promise<void>,
     ifRunning?: (trx: Database, head: RunHead) => Promise<void>,
+    commit = patientCommit(job),
   ): Promise<boolean> {
-    const running = await job.commit(async (trx) => {
+    const running = await commit(async (trx) => {
       const head = await findHead(trx, run.id);
       if (head) await always?.(trx);
       if (head?.stage === 'running') await ifRunning?.(trx, head);
@@ -70,10 +73,21 @@ export async function performRun(
 
   const ending = (how: Ending) => (trx: Database, head: RunHead) => ledger.end(trx, head, how);
 
-  async function fail(error: string, always?: (trx: Database) => Promise<void>): Promise<void> {
-    const blameless = asked.some(({ decision }) => decision !== 'approved');
-    await store(always, ending({ stage: 'failed', error, blameless }));
+  /** Neither a denial nor a crash, which leaves a step to be marked, counts towards the trigger's pause. */
+  async function fail(error: string, mark?: (trx: Database) => Promise<void>): Promise<void> {
+    const blameless = mark !== undefined || asked.some(({ decision }) => decision !== 'approved');
+    await store(mark, ending({ stage: 'failed', error, blameless }));
     core.bus.publish('triggers', run.trigger_id);
+  }
+
+  /** Stores the running tool's effect with the mark that it ran, so that neither a crash nor a retry repeats it. */
+  async function commitEffect<Result>(work: (trx: Database) => Promise<Result>): Promise<Result> {
+    const [position, started] = [steps.length - 1, steps.at(-1) as ToolStep];
+    let result: Result | undefined;
+    await store(async (trx) => {
+      if (await finishStep(trx, run.id, position, started)) result = await work(trx);
+    });
+    return result as Result;
   }
 
   async function beforeTool(pending: PendingCall): Promise<true | string> {
@@ -114,16 +128,19 @@ export async function performRun(
     const start = status === 'refused' ? call : (steps.pop() as ToolStep);
     const step: Step = { ...start, status, result: message.text, untrusted: message.untrusted === true };
     const place = steps.push(step) - 1;
-    await store((trx) => saveStep(trx, run.id, place, step), clock);
+    // If the database is away, a harmless tool may have failed for that alone. Throwing has it run again.
+    const commit = status === 'failed' && !step.acts ? job.commit : undefined;
+    await store((trx) => saveStep(trx, run.id, place, step), clock, commit);
   }
 
   /** A provider's passing fault is tried again, and each step gets its own tries. */
   async function converse(): Promise<void> {
+    const scope = { ...brief.scope, commit: commitEffect };
     for (let faults = 0; ; faults++) {
       const maxSteps = MAX_STEPS - steps.slice(run.retried_at_step).filter(({ type }) => type === 'model').length;
       const messages = [...brief.messages, ...messagesOf(steps)];
       try {
-        for await (const event of core.agent.run({ ...brief, messages, maxSteps, signal, beforeTool })) {
+        for await (const event of core.agent.run({ ...brief, scope, messages, maxSteps, signal, beforeTool })) {
           if (event.type === 'text') continue;
           await record(event);
           faults = 0;
@@ -153,17 +170,18 @@ export async function performRun(
   const timer = setTimeout(() => stop.abort(late), Math.max(0, limitMs - run.worked_ms));
   function stopIfCancelled(id: string | undefined): void {
     // A failure here changes nothing: the next step looks again.
-    if (id === run.id || id === run.trigger_id || id === run.bot_id) store().catch(() => {});
+    if ([undefined, run.id, run.trigger_id, run.bot_id].includes(id)) store().catch(() => {});
   }
   const subscriptions = ['cancelled', 'bots'].map((topic) => core.bus.subscribe(topic, stopIfCancelled));
   try {
     await converse();
   } catch (thrown) {
     job.signal.throwIfAborted();
+    if (thrown instanceof StorageUnavailableError) throw thrown;
     const error = stop.signal.aborted ? stop.signal.reason : thrown;
     if (stop.signal.aborted && error !== late) return;
     if (error instanceof ModelError || error instanceof SetupError) return await fail(error.message);
-    core.log.error({ err: error }, `${run.id} failed: ${(error as Error).message}`);
+    core.log.error({ err: error, run_id: run.id }, `A run failed: ${(error as Error).message}`);
     await fail(`The run could not go on: ${(error as Error).message}`);
   } finally {
     clearTimeout(timer);

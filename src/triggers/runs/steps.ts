@@ -1,6 +1,6 @@
 import type { Message } from '../../agent/language-model.ts';
 import type { Database } from '../../db/schema.ts';
-import type { Step } from '../../protocol/runs.ts';
+import type { Step, ToolStep } from '../../protocol/runs.ts';
 
 /** The steps of each of these runs that has any, in order. */
 export async function stepsOf(db: Database, runIds: string[]): Promise<Map<string, Step[]>> {
@@ -18,6 +18,18 @@ export async function saveStep(trx: Database, runId: string, position: number, s
       conflict.columns(['run_id', 'position']).doUpdateSet((row) => ({ step: row.ref('excluded.step') })),
     )
     .execute();
+}
+
+/** Marks a tool's step as done, before its own words are known. False if the step is no longer as it was started. */
+export async function finishStep(trx: Database, runId: string, position: number, started: ToolStep): Promise<boolean> {
+  const { numUpdatedRows } = await trx
+    .updateTable('run_steps')
+    .set({ step: JSON.stringify({ ...started, status: 'done', result: 'Done.' }) })
+    .where('run_id', '=', runId)
+    .where('position', '=', position)
+    .where('step', '=', JSON.stringify(started))
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
 }
 
 /** What the model has said and been told. A call that never came back is left without its result. */

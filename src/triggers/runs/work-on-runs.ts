@@ -1,5 +1,6 @@
 import type { Database } from '../../db/schema.ts';
 import type { Job } from '../../queue/queue.ts';
+import { wholeNumber } from '../../settings/whole-number.ts';
 import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, setTrigger } from '../stored-trigger.ts';
 import { briefOf } from './brief-of.ts';
@@ -8,7 +9,6 @@ import type { Pace } from './pace.ts';
 import { performRun, type RunParts } from './perform-run.ts';
 import { findHead, findRun } from './stored-run.ts';
 
-const RUNS_AT_ONCE = 64;
 /** How soon a run that waits for the budget notices midnight. */
 const HELD_MS = 60_000;
 
@@ -52,12 +52,18 @@ export function workOnRuns(parts: RunParts, pace: Pace): void {
       const spent = run.audience !== 'owner' && (await core.budgets.isSpent(bot, 'triggers'));
       const outcome = await job.commit((trx) => start(trx, run.id, spent));
       bus.publish('runs', run.id);
-      if (outcome !== 'started') return outcome && Date.now() + HELD_MS;
+      if (outcome !== 'started') return outcome ? Date.now() + HELD_MS : afterwards(job);
     }
     const trigger = await findTrigger(db, run.trigger_id);
     const asker = trigger ? `"${trigger.fields.name}"` : 'The builder';
     await performRun(parts, job, { run, asker, brief: await briefOf(core, run, bot, trigger) });
-    if ((await findHead(db, run.id))?.stage === 'waiting') return approvals.expire(job.commit, run.id);
+    return afterwards(job);
+  }
+
+  async function afterwards({ key: run_id, commit }: Job): Promise<number | undefined> {
+    const run = await findHead(db, run_id);
+    if (run?.finished_at) core.log.info({ run_id, trigger_id: run.trigger_id, status: run.stage }, 'A run has ended.');
+    if (run?.stage === 'waiting') return approvals.expire(commit, run_id);
   }
 
   /** A larger budget, or the embedded model, lets held runs go. */
@@ -75,7 +81,10 @@ export function workOnRuns(parts: RunParts, pace: Pace): void {
       .catch((error: Error) => core.log.debug({ err: error }, 'Held runs will be looked at later.'));
   }
 
-  for (const audience of ['task', 'caller'] as const) queue.work(queueOf({ audience }), RUNS_AT_ONCE, work);
+  const atOnce = wholeNumber(core.env, 'BECKON_RUNS_AT_ONCE', core.postgres ? 32 : 64, [1, 1024]);
+  for (const audience of ['task', 'caller', 'owner'] as const) {
+    queue.work(queueOf({ audience }), atOnce, work, { only: () => core.nodes.canServe(audience), drains: true });
+  }
   queue.work('triggers', 1, async ({ key, commit }) => {
     await commit((trx) => ledger.advance(trx, key));
     bus.publish('runs');

@@ -1,16 +1,19 @@
+import { hash } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Core } from '../../core.ts';
 import { newId } from '../../db/new-id.ts';
 import type { Database } from '../../db/schema.ts';
 import { HttpError } from '../../server/http-error.ts';
+import { SCHEMES } from '../../webhooks/schemes/schemes.ts';
 import type { Ledger, NewRun } from '../runs/ledger.ts';
 import type { Pace } from '../runs/pace.ts';
-import { findTrigger, noSuchTrigger } from '../stored-trigger.ts';
+import { findTrigger, noSuchTrigger, type StoredTrigger, secretsOf } from '../stored-trigger.ts';
 
 export interface Signal {
   triggerId: string;
   body: Buffer;
-  /** The value of the trigger's `dedupe_header`. */
-  eventId?: string;
+  /** The secret that it was signed with, which must still hold when it is stored. The owner's test has none. */
+  signed?: { secret: string; headers: IncomingHttpHeaders };
 }
 
 export interface Accepted {
@@ -19,7 +22,7 @@ export interface Accepted {
   waits: boolean;
 }
 
-/** Resolves once the signal's run is on disk. Fails with a 404, 409 or 429. */
+/** Resolves once the signal's run is on disk. Fails with a 404, 401, 409 or 429. */
 export type Intake = (signal: Signal) => Promise<Accepted>;
 
 type Pending = Signal & Omit<PromiseWithResolvers<Accepted>, 'promise'>;
@@ -30,6 +33,9 @@ const MAX_QUEUED_BYTES = 2 ** 31;
 const BATCH_SIGNALS = 256;
 const BATCH_BYTES = 2 ** 20;
 const CROWD_SIGNALS = 16;
+
+export const wrongSignature = ({ fields }: StoredTrigger): string =>
+  `The signature is missing or wrong. ${SCHEMES[fields.signature_scheme].advice}`;
 
 async function runsOfEvents(trx: Database, triggerId: string, keys: string[]): Promise<Map<string | null, string>> {
   if (!keys.length) return new Map();
@@ -49,14 +55,19 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
 
   async function store(trx: Database, triggerId: string, signals: Pending[]): Promise<(Accepted | Error)[]> {
     const trigger = await findTrigger(trx, triggerId);
-    if (!trigger?.fields.enabled) {
-      const off = new HttpError(409, 'This trigger is turned off. Its owner can turn it on in the dashboard.');
-      return new Array(signals.length).fill(trigger ? off : noSuchTrigger());
-    }
+    if (!trigger) return new Array(signals.length).fill(noSuchTrigger());
+    const secrets = secretsOf(trigger);
+    const { enabled, dedupe_header } = trigger.fields;
+    const off = enabled
+      ? undefined
+      : new HttpError(409, 'This trigger is turned off. Its owner can turn it on in the dashboard.');
     const waits = trigger.fields.response_mode === 'wait';
     const audience = waits ? 'caller' : 'task';
     // The audience is part of the key, so that a repeat never hands a caller the answer of a private run.
-    const keys = signals.map(({ eventId }) => (eventId ? `${audience} ${eventId}` : undefined));
+    const keys = signals.map(({ signed }) => {
+      const eventId = dedupe_header && signed?.headers[dedupe_header.toLowerCase()];
+      return eventId ? `${audience} ${hash('sha256', eventId.toString(), 'base64')}` : undefined;
+    });
     const known = await runsOfEvents(
       trx,
       triggerId,
@@ -66,7 +77,9 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
     const stem = newId('run');
     const runs: NewRun[] = [];
     let bytes = trigger.queued_bytes;
-    const outcomes = signals.map(({ body }, index) => {
+    const outcomes = signals.map(({ body, signed }, index) => {
+      if (signed && !secrets.includes(signed.secret)) return new HttpError(401, wrongSignature(trigger));
+      if (off) return off;
       const dedupe_key = keys[index];
       const earlier = dedupe_key && known.get(dedupe_key);
       if (earlier) return { runId: earlier, waits };
@@ -89,6 +102,7 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
       bytes += body.length;
       return bytes >= BATCH_BYTES || index + 1 >= BATCH_SIGNALS;
     });
+    if (last >= 0) pace.crowded();
     return pending.splice(0, last + 1 || pending.length);
   }
 
@@ -110,7 +124,7 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
         if (outcome instanceof Error) reject(outcome);
         else resolve(outcome);
       }
-      if (outcomes.size >= CROWD_SIGNALS || pending.length) pace.crowded();
+      if (outcomes.size >= CROWD_SIGNALS) pace.crowded();
       bus.publish('runs');
     } catch (error) {
       for (const { reject } of batch ?? takeBatch()) reject(error);
@@ -123,9 +137,9 @@ export function createIntake({ commit, bus }: Pick<Core, 'commit' | 'bus'>, ledg
     storing = false;
   }
 
-  return ({ triggerId, body, eventId }) =>
+  return ({ triggerId, body, signed }) =>
     new Promise((resolve, reject) => {
-      pending.push({ triggerId, body, eventId, resolve, reject });
+      pending.push({ triggerId, body, signed, resolve, reject });
       if (!storing) void drain();
     });
 }

@@ -1,4 +1,5 @@
 import type { Core } from '../../core.ts';
+import type { Commit } from '../../db/group-commit.ts';
 import type { Database } from '../../db/schema.ts';
 import { HttpError } from '../../server/http-error.ts';
 
@@ -11,7 +12,7 @@ export interface Snapshot {
 export interface BotState {
   read(botId: string): Promise<Snapshot>;
   /** Replaces it with what `next` makes of it, with no write in between. Fails with a 413 past 1 MiB. */
-  change(botId: string, next: (current: Snapshot) => object): Promise<Snapshot>;
+  change(botId: string, next: (current: Snapshot) => object, through?: Commit): Promise<Snapshot>;
 }
 
 const MAX_BYTES = 2 ** 20;
@@ -35,8 +36,8 @@ function serialised(state: object): string {
 export function createBotState({ db, commit, bus }: Core): BotState {
   return {
     read: (botId) => read(db, botId),
-    async change(botId, next) {
-      const saved = await commit(async (trx) => {
+    async change(botId, next, through = commit) {
+      const saved = await through(async (trx) => {
         const current = await read(trx, botId);
         const values = { json: serialised(next(current)), version: current.version + 1 };
         await trx

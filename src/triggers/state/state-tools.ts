@@ -3,7 +3,7 @@ import type { Scope } from '../../agent/audiences.ts';
 import { defineTool } from '../../agent/tool.ts';
 import type { Toolbox } from '../../agent/toolbox.ts';
 import { concerns } from '../concerns.ts';
-import type { BotState } from './bot-state.ts';
+import type { BotState, Snapshot } from './bot-state.ts';
 
 const PUBLIC = 'public.';
 const TOPIC = /\bstate\b|marker/i;
@@ -40,7 +40,8 @@ export function stateTools(state: BotState): Toolbox {
     intent: (args) => `save ${args.key} in the state`,
     async run(args, { scope }) {
       const name = reachable(args.key, scope);
-      await state.change(scope.bot.id, ({ json }) => ({ ...JSON.parse(json), [name]: args.value ?? undefined }));
+      const next = ({ json }: Snapshot): object => ({ ...JSON.parse(json), [name]: args.value ?? undefined });
+      await state.change(scope.bot.id, next, scope.commit);
       return `Saved as ${name}.`;
     },
   });
