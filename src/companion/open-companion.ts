@@ -27,7 +27,7 @@ export interface CompanionParts {
 export interface Companion {
   status(): Status;
   /** Has the model read the live chat again, after a change to the model or its prompt. */
-  warm(): void;
+  warm(): Promise<void>;
   /** Shows notifications to the connected client, and says them when it is quiet. False when there is none. */
   show(notifications: Notification[]): boolean;
 }

@@ -22,8 +22,11 @@ export interface Transcript {
 }
 
 export interface Transcriber extends Engine {
-  /** Takes at most 30 s. `language` is a Whisper language code or `auto`. */
-  transcribe(audio: Float32Array, language: string, signal: AbortSignal): Promise<Transcript>;
+  /**
+   * Takes at most 30 s. `language` is a Whisper language code or `auto`. `partial` says that the speaker is going on,
+   * and that a later call will bring this audio and more.
+   */
+  transcribe(audio: Float32Array, language: string, signal: AbortSignal, partial?: boolean): Promise<Transcript>;
 }
 
 export interface Synthesizer extends Engine {

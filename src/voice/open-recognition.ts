@@ -1,8 +1,7 @@
 import type { Logger } from 'pino';
 import { openVoiceDetector } from '../models/listening/open-voice-detector.ts';
 import { createSlot, type Slot } from '../models/slot.ts';
-import type { Transcript, VoiceDetector } from '../models/speech.ts';
-import type { LiveTranscriber } from '../models/vosk/open-vosk.ts';
+import type { Transcriber, Transcript, VoiceDetector } from '../models/speech.ts';
 import type { WhisperSize } from '../models/whisper/whisper-files.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -12,7 +11,6 @@ export interface Recognition {
   detector(): VoiceDetector | undefined;
   /** Which engine transcribes now. */
   recognizer(): 'local' | 'groq' | 'vosk';
-  /** `partial` says that the speaker is going on, which lets Vosk decode only what is new at the next call. */
   transcribe(audio: Float32Array, signal: AbortSignal, partial?: boolean): Promise<Transcript>;
 }
 
@@ -41,7 +39,7 @@ export function openRecognition(settings: Settings, dir: string, log: Logger, en
       const provider = recognizer();
       return { provider, setting: settings.get(RECOGNIZER_SETTING[provider]) };
     },
-    async open({ provider, setting }, store): Promise<LiveTranscriber> {
+    async open({ provider, setting }, store): Promise<Transcriber> {
       if (provider === 'groq') {
         const { openGroqWhisper } = await import('../models/cloud/open-groq-whisper.ts');
         return openGroqWhisper({ apiKey: setting, baseUrl: env.BECKON_GROQ_SPEECH_URL });

@@ -3,20 +3,15 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Logger } from 'pino';
 import { startInference } from '../inference/start-inference.ts';
-import type { Transcriber, Transcript } from '../speech.ts';
+import type { Transcriber } from '../speech.ts';
 import type { ModelStore } from '../store/model-store.ts';
 import type { VoskMethods, VoskOptions } from './vosk-process.ts';
-
-export interface LiveTranscriber extends Transcriber {
-  /** `partial` says that the speaker is going on, and that the next call will bring this audio and more. */
-  transcribe(audio: Float32Array, language: string, signal: AbortSignal, partial?: boolean): Promise<Transcript>;
-}
 
 const ADVICE =
   'Unpack one from alphacephei.com/vosk/models, such as vosk-model-small-en-us-0.15, and set VOSK_MODEL to its folder';
 
 /** Vosk in its own child process. Its language is the model's. */
-export async function openVosk(setup: { store: ModelStore; log: Logger; folder: string }): Promise<LiveTranscriber> {
+export async function openVosk(setup: { store: ModelStore; log: Logger; folder: string }): Promise<Transcriber> {
   const { store, log, folder } = setup;
   if (!folder) throw new Error(`Vosk needs a model. ${ADVICE}.`);
   const model = resolve(folder.replace(/^~(?=[/\\])/, homedir));

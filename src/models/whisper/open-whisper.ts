@@ -27,7 +27,8 @@ export async function openWhisper({ store, log, size, fullWindow = false }: Whis
     log,
   });
   return {
-    transcribe: (audio, language, signal) => inference.call('transcribe', { audio, language }, signal),
+    transcribe: (audio, language, signal, partial) =>
+      inference.call('transcribe', { audio, language, partial }, signal),
     close: inference.close,
   };
 }

@@ -5,7 +5,7 @@ const END = 50_257;
 const WORDS = ['No', 'call', 'me', 'later', 'now'];
 
 /** A network that follows one script through a sparse window and another through the full one. */
-async function hear({ sparse, full, onToken = () => {} }, signal = new AbortController().signal) {
+async function hear({ sparse, full, partial, onToken = () => {} }, signal = new AbortController().signal) {
   const windows = [];
   const network = {
     description: { languages: { en: 50_259 }, suppressed: [], vocabulary: WORDS.map((word) => ` ${word}`) },
@@ -22,7 +22,13 @@ async function hear({ sparse, full, onToken = () => {} }, signal = new AbortCont
       };
     },
   };
-  const { text } = await transcribe(network, { audio: new Float32Array(16_000), language: 'en', standIns: 96, signal });
+  const { text } = await transcribe(network, {
+    audio: new Float32Array(16_000),
+    language: 'en',
+    standIns: 96,
+    partial,
+    signal,
+  });
   return { text, windows };
 }
 const says = (text) => (step) => text.split(' ')[step];
@@ -34,6 +40,10 @@ test('a word said twice needs no second look', async () => {
 
 test('a loop is heard again through the full window', async () => {
   expect(await hear({ sparse: () => 'No', full: says('No') })).toEqual({ text: 'No', windows: ['sparse', 'full'] });
+});
+
+test('unfinished words never get the slow second look', async () => {
+  expect(await hear({ sparse: () => 'No', partial: true })).toEqual({ text: 'No', windows: ['sparse'] });
 });
 
 test('a real repetition is kept', async () => {

@@ -9,6 +9,8 @@ export interface TranscribeRequest {
   language: string;
   /** How many positions stand for the padding in the first try. Infinity computes all of it. */
   standIns: number;
+  /** The speaker is going on. A second try would be out of date, and would hold up the final transcript. */
+  partial?: boolean;
   signal: AbortSignal;
 }
 
@@ -38,7 +40,7 @@ function withoutLoop({ tokens, ended }: Hypothesis): number[] {
 /** Listens through a sparse window, and again through the full one if that went wrong. */
 export async function transcribe(
   { description, listen }: Network,
-  { audio, language, standIns, signal }: TranscribeRequest,
+  { audio, language, standIns, partial, signal }: TranscribeRequest,
 ): Promise<Transcript> {
   if (audio.length > MAX_SAMPLES) throw new RangeError('Whisper takes at most 30 s of audio at a time.');
   if (language !== 'auto' && !Object.hasOwn(description.languages, language)) {
@@ -55,7 +57,7 @@ export async function transcribe(
 
   const sparse = sparseWindow(audio.length, standIns);
   let heard = sparse && (await attempt(sparse, repeats));
-  if (!heard || doubtful(heard)) heard = await attempt(fullWindow(), () => false);
+  if (!heard || (doubtful(heard) && !partial)) heard = await attempt(fullWindow(), () => false);
 
   const bytes = withoutLoop(heard).map((token) => description.vocabulary[token]);
   const text = Buffer.from(bytes.join(''), 'latin1').toString().trim();

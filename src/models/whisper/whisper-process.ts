@@ -4,7 +4,7 @@ import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime } from '../onnx-runtime.ts';
 import type { Transcript } from '../speech.ts';
 import { loadNetwork } from './load-network.ts';
-import { transcribe } from './transcribe.ts';
+import { type TranscribeRequest, transcribe } from './transcribe.ts';
 
 export interface WhisperOptions {
   runtime: string;
@@ -13,7 +13,7 @@ export interface WhisperOptions {
 }
 
 export type WhisperMethods = {
-  transcribe(input: { audio: Float32Array; language: string }, signal: AbortSignal): Promise<Transcript>;
+  transcribe(input: Omit<TranscribeRequest, 'standIns' | 'signal'>, signal: AbortSignal): Promise<Transcript>;
 };
 
 setFlagsFromString('--expose-gc');

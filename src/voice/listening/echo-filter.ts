@@ -14,6 +14,8 @@ export interface EchoFilter {
    * Gives nothing when too little is left to be a word.
    */
   clean(audio: Float32Array, from: number): Float32Array | undefined;
+  /** False with headphones, or where the client cancels the echo well. */
+  suspected(): boolean;
 }
 
 /** A frame is someone else's when echo leaves this share of it unexplained, and that is well above the room's noise. */
@@ -69,5 +71,6 @@ export function createEchoFilter(played: PlayedSound): EchoFilter {
       }
       return audio;
     },
+    suspected: path.suspected,
   };
 }

@@ -17,6 +17,8 @@ export interface EchoPath {
   remainder(heard: Heard): number;
   /** Whether an echo has been found. */
   exists(): boolean;
+  /** Whether one has been found, or the latest frames begin to look like one. */
+  suspected(): boolean;
 }
 
 export const MAX_ECHO_DELAY_MS = 640;
@@ -84,5 +86,6 @@ export function createEchoPath(played: PlayedSound): EchoPath {
       return spectrum.power.reduce((sum, power, band) => sum + Math.max(0, power - (expected[band] as number)), 0);
     },
     exists: () => gains !== undefined,
+    suspected: () => gains !== undefined || Math.max(...evidence) >= EVIDENCE_NEEDED / 2,
   };
 }

@@ -3,7 +3,7 @@ import { wordsOf } from './words-of.ts';
 const DIGITS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 /** Worth hearing even as the only word that is not hers. */
 const URGENT = new Set('stop wait no not cancel quiet enough pause'.split(' '));
-const BACKCHANNEL = /^(m+h*m*|h[ue]?m+|u+[hm]+|h+u+h*|a*h+a*|o+h+|uhuh|erm?)$/;
+const BACKCHANNEL = /^(m+h*m*|a?h[ue]?m+|u+[hm]+|h+u+h*|a*(h+a*){1,3}|o+h+|uhuh|erm?|[ау]г[ау]|х?м+)$/;
 /** Echo is heard imperfectly, so this share of her words is enough. */
 const ECHO_SHARE = 0.6;
 

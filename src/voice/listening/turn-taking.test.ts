@@ -30,7 +30,7 @@ test('a 200 ms word is a turn, and a click is not', () => {
   expect(
     play([
       [0, 20],
-      [0.9, 2],
+      [0.9, 1],
       [0, 20],
     ]),
   ).toEqual([]);
@@ -52,7 +52,7 @@ test('a pause shorter than the wait stays inside one utterance', () => {
 
 test('speech over a reply is looked at before it ends', () => {
   const peek = play([[0.9, 40]], 200, true).find(({ type }) => type === 'peek');
-  expect(peek.at * FRAME_MS).toBeLessThan(400);
+  expect(peek.at * FRAME_MS).toBeLessThan(450);
 });
 
 test('never ends before it is judged, and a flush needs no more frames', () => {

@@ -35,12 +35,13 @@ const frames = (ms: number): number => Math.ceil(ms / FRAME_MS);
 
 const SPEECH = 0.5;
 const SILENCE = 0.35;
-const FRAMES_TO_START = 3;
+const FRAMES_TO_START = 2;
 const FRAMES_TO_RESUME = 2;
 const LEAD_IN = frames(320);
 /** About what the model and the voice need for their first words. */
 const HEAD_START_MS = 400;
-const FIRST_PEEK = frames(350);
+/** Less than this is too little to tell a word from a noise. */
+const FIRST_PEEK = frames(400);
 const PEEK_EVERY = frames(320);
 /** A part this long is sealed at its next pause, which keeps the last window short. */
 const SEAL_AT_PAUSE = frames(12_000);

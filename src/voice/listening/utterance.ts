@@ -65,8 +65,8 @@ interface Setup extends Ears {
 const WAIT_AFTER_NOTHING_MS = 500;
 const SMART_TURN_FRAMES = 8000 / FRAME_MS;
 const WORD_FRAMES = 320 / FRAME_MS;
-/** Half a word is easily misheard, and a wrong interruption costs more than a later one. */
-const SURE_OF_PEEK = 0.5;
+/** Half a word of her own echo is easily misheard as the owner's, and a wrong interruption costs more than a late one. */
+const SURE_OVER_ECHO = 0.5;
 
 /** Transcribes one utterance as its cues come, and reports what it turns out to be. */
 export function followUtterance(setup: Setup): Utterance {
@@ -126,7 +126,7 @@ export function followUtterance(setup: Setup): Utterance {
     const start = Math.max(from, to - Math.floor(setup.peekSpanMs() / FRAME_MS));
     const transcript = await read(start, to, signal, true).catch(() => undefined);
     peeking = false;
-    if (!transcript || (transcript.text && transcript.confidence < SURE_OF_PEEK)) return;
+    if (!transcript || (transcript.text && setup.echo.suspected() && transcript.confidence < SURE_OVER_ECHO)) return;
     report(transcript.text && (start > from || sealed.length) ? `… ${transcript.text}` : transcript.text);
   }
 

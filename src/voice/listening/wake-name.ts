@@ -8,7 +8,7 @@ const NEAR = '(bacon|beacon|back [io]n|becky|beck and)';
 const REQUEST = `what|when|where|who|why|how|which|can|could|would|will|do|does|did|is|are|I|please|tell|turn|set|remind
   |remember|forget|read|send|search|find|look|check|give|show|let|stop|yes|no`.replace(/\s/g, '');
 const ADDRESSED = [
-  `^([hp]ey|pay|hi|hello|ok|okay)\\W+${NEAR}\\b`,
+  `^([hp]ey|pay|hi|hello|ok|okay|good (morning|afternoon|evening|night))\\W+${NEAR}\\b`,
   `^${NEAR}([,.!]| (${REQUEST})\\b)`,
   `[,.?!] ${NEAR}\\W*$`,
 ].map((pattern) => new RegExp(pattern, 'i'));
