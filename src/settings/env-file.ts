@@ -18,10 +18,9 @@ export function loadEnvFile(home: string, env: NodeJS.ProcessEnv): void {
 
 /** The format has no escapes, only a choice of quotes. */
 function lineOf(name: string, value: string): string {
-  const spellings = ['', "'", '`'].map((quote) => `${name}=${quote}${value}${quote}`);
-  const line = spellings.find((spelling) => parseEnv(spelling)[name] === value);
-  if (!line || /[\r\n]/.test(value)) throw new SetupError(`${name} holds a character that beckon.env cannot keep.`);
-  return line;
+  const quote = /^[\w./:@,+-]*$/.test(value) ? '' : ["'", '`'].find((mark) => !value.includes(mark));
+  if (quote !== undefined && !/[\r\n]/.test(value)) return `${name}=${quote}${value}${quote}`;
+  throw new SetupError(`${name} holds a character that beckon.env cannot keep.`);
 }
 
 /** The text of the home's `beckon.env` with these variables set, and its other lines as they are. */

@@ -45,7 +45,7 @@ export function openLog(
   home: string,
   level: string,
   tell: (message: string) => void,
-  to: 'file' | 'stdout' = 'file',
+  to: 'file' | 'stdout',
 ): Logger {
   return pino(
     {

@@ -131,9 +131,10 @@ export function openSettings(home: string, env: NodeJS.ProcessEnv): Settings {
     const auth = readSettingsFile(authPath);
     const edits = editsOf(change);
     for (const [key, value] of Object.entries(edits)) {
-      delete config[key];
-      delete auth[key];
-      if (value) (key in CREDENTIALS ? auth : config)[key] = value;
+      const [own, other] = key in CREDENTIALS ? [auth, config] : [config, auth];
+      delete other[key];
+      if (value) own[key] = value;
+      else delete own[key];
     }
     const next = valuesOf(config, auth);
     // Keys first: a crash between the two writes must not leave an old key beside a new address.
