@@ -70,7 +70,7 @@ configs:
           }
           lb_try_duration 15s
           transport http {
-            keepalive 4s
+            keepalive 60s
           }
         }
       }

@@ -34,6 +34,7 @@ const GROUPS: Record<string, Record<string, () => Promise<Command>>> = {
     doctor: async () => (await import('./doctor.ts')).doctorCommand(),
     backup: async () => (await import('./backup.ts')).backupCommand(),
     restore: async () => (await import('./restore.ts')).restoreCommand(),
+    migrate: async () => (await import('./migrate.ts')).migrateCommand(),
     export: async () => (await import('./export.ts')).exportCommand(),
     import: async () => (await import('./import.ts')).importCommand(),
   },

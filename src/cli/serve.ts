@@ -6,8 +6,6 @@ import { readEnvironment } from '../settings/environment.ts';
 import { leaveAddresses } from './home/server-addresses.ts';
 import { createProgressLine, type ProgressLine } from './terminal/progress-line.ts';
 
-const STOP_TIMEOUT_MS = 10_000;
-
 /** Tells whoever started Beckon where it is and how its models are loading, until the returned function is called. */
 function narrate(app: App, line: ProgressLine, voice: boolean): () => void {
   const { owner: url, public: publicUrl } = app.urls;
@@ -58,7 +56,7 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
     stopping = true;
     stopNarrating?.();
     app.log.info('Beckon is stopping.');
-    setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref();
+    setTimeout(() => process.exit(1), app.stopWithinMs).unref();
     removeAddresses();
     await app.stop();
     process.exit(exitCode);
@@ -68,6 +66,10 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
   process.on('uncaughtException', (error) => {
     app.log.error({ err: error }, `Beckon is stopping after an unexpected fault: ${error}`);
     void stop(1);
+  });
+  void app.ousted.then((error) => {
+    app.log.error(error.message);
+    return stop(1);
   });
   // A closed terminal or pipe is no reason to stop serving.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
