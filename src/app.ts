@@ -159,9 +159,11 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
     onStop,
   };
 
+  const search = openSearch({ ...core, modelsDir });
   companion = await owner?.openCompanion(core, {
     model,
     speech,
+    search,
     nextAnnouncement: (presentSince) => nextAnnouncement(notifications, settings, presentSince),
   });
   function publicStatus(): Status {
@@ -171,7 +173,6 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   }
   const { show: showInOrb, status } = companion ?? { show: () => false, status: publicStatus };
   agent.equip(clockTools(settings));
-  const search = openSearch({ ...core, modelsDir });
   openFacts(core, { search });
   openRecall(core, { search });
   const knowledge = openKnowledge(core, { search });

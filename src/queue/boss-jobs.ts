@@ -67,7 +67,7 @@ export async function openBossJobs(options: BossOptions): Promise<JobStore & { c
     for (const { name, singleton_key } of rows) await request(trx, name, singleton_key, 0);
   }
 
-  const lapsed = sql`heartbeat_on < ${afterMs(-leaseMs)}`;
+  const lapsed = sql`heartbeat_on + (data ->> 'leaseMs')::int * interval '1 millisecond' < clock_timestamp()`;
   const leasesOf = (jobs: Claimed[]): string[] => jobs.map(({ lease }) => lease);
 
   return {
@@ -87,7 +87,7 @@ export async function openBossJobs(options: BossOptions): Promise<JobStore & { c
       const jobs = await boss.fetch(queue, { batchSize, ...(await through(trx, queue)) });
       if (!jobs.length) return [];
       const { rows } = await sql<Claimed>`
-        update pgboss.job set data = data || jsonb_build_object('node', ${node}::text), heartbeat_on = clock_timestamp()
+        update pgboss.job set data = data || ${JSON.stringify({ node, leaseMs })}::jsonb, heartbeat_on = clock_timestamp()
         where name = ${queue} and id in (${sql.join(jobs.map(({ id }) => id))})
         returning name queue, singleton_key as key, id lease, (data ->> 'failures')::int failures`.execute(trx);
       return rows;

@@ -2,9 +2,9 @@ import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { onPostgres } from '../../test/support/postgres.ts';
 import { placeForTest, storageForTest } from '../../test/support/stored.ts';
+import { pendingJobs } from '../db/postgres/pending-jobs.ts';
 import { jobTable } from './job-table.ts';
 import { openQueue } from './open-queue.ts';
-import { pendingJobs } from './pending-jobs.ts';
 
 const log = pino({ enabled: false });
 const aborted = ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', reject));

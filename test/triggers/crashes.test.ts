@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onPostgres } from '../support/postgres.ts';
 import { bodyOf, calling, never, openDoor, signal } from './door.ts';
 
 const door = openDoor();
@@ -46,6 +47,18 @@ test('never repeats an outward tool that had begun, unless the owner approves a 
   await door.api('POST', `/approvals/${(await door.approvals())[0].id}`, { approve: true });
   await door.reach(sent, 'done');
   expect(door.received).toHaveLength(2);
+});
+
+test.skipIf(onPostgres)('does not notify again when a run breaks off just after notify_owner', async () => {
+  door.model.script = calling({ call: 'notify_owner', args: { text: 'The parcel is late.' } });
+  await door.sql(`create trigger broken before update on run_steps when new.step like '%has been notified%'
+    begin select raise(abort, 'Broken off.'); end`);
+  const sent = await signal(await door.trigger());
+  await door.reach(sent, 'failed');
+  await door.sql('drop trigger broken');
+  await door.call('POST', `/runs/${sent.runId}/retry`);
+  await door.reach(sent, 'done');
+  expect(await door.notified('parcel')).toHaveLength(1);
 });
 
 test('keeps approvals, and denies one after 24 hours of silence', async () => {

@@ -63,13 +63,12 @@ export function openDoor(env = {}) {
     async crash(whileDown = () => {}) {
       await door.beckon.stop('SIGKILL');
       await whileDown();
-      door.beckon = await startBeckon({ env: settings, user: first.user });
+      door.beckon = await startBeckon({ env: door.settings, user: first.user });
     },
   };
   let shop = 0;
   let model;
   let first;
-  let settings;
   const server = createServer(async (request, response) => {
     door.received.push({ headers: request.headers, body: await text(request) });
     response.end(await door.respond(response));
@@ -85,8 +84,8 @@ export function openDoor(env = {}) {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const address = `127.0.0.1:${server.address().port}`;
     door.url = `http://${address}/`;
-    settings = { ...usingModel(model), BECKON_PRIVATE_TARGETS: address, ...env };
-    first = await startBeckon({ env: settings });
+    door.settings = { ...usingModel(model), BECKON_PRIVATE_TARGETS: address, ...env };
+    first = await startBeckon({ env: door.settings });
     door.beckon = first;
   });
   beforeEach(async () => {

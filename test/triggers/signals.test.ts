@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { onPostgres } from '../support/postgres.ts';
 import { bodyOf, calling, never, openDoor, SEPARATOR, sign, signal } from './door.ts';
 
 const door = openDoor();
@@ -72,7 +73,10 @@ test('gives 401 for anything but the signature of the very body, and writes noth
   const trigger = await door.trigger();
   const body = '{ "p":"\\u20ac0.57" }';
   const right = sign(trigger.secret, body);
-  const journal = () => statSync(join(door.beckon.home, 'beckon.db-wal')).mtimeMs;
+  const journal = async () =>
+    onPostgres
+      ? (await door.sql('select xmin::text as version from triggers where id = ?', trigger.id)).version
+      : statSync(join(door.beckon.home, 'beckon.db-wal')).mtimeMs;
   const wrong = [
     sign(trigger.secret, JSON.stringify(JSON.parse(body))),
     sign(trigger.secret, `1753600000.${body}`),
@@ -82,9 +86,9 @@ test('gives 401 for anything but the signature of the very body, and writes noth
   // Polled, since the jobs of the tests before may still be finishing.
   await expect
     .poll(async () => {
-      const before = journal();
+      const before = await journal();
       const replies = await Promise.all(wrong.map((value) => signal(trigger, body, { 'x-hook-signature': value })));
-      return { statuses: new Set(replies.map(({ status }) => status)), written: journal() !== before };
+      return { statuses: new Set(replies.map(({ status }) => status)), written: (await journal()) !== before };
     })
     .toEqual({ statuses: new Set([401]), written: false });
   const keyed = await fetch(trigger.url, { method: 'POST', headers: { authorization: `Bearer ${trigger.secret}` } });
