@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
+import { LEARNING_QUEUE } from '../src/memory/facts/unlearned.ts';
 import { scratchFolder } from './support/folders.ts';
 import { isLearning, scriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
+import { countStored, hurryJobs, queryStored } from './support/stored.ts';
 
 const patiently = (read) => expect.poll(read, { timeout: 50_000 });
 
@@ -24,13 +25,6 @@ async function setUp({ learner = (_request) => '[]', env = undefined } = {}) {
   onTestFinished(() => beckon.close());
   const newChat = async () => (await beckon.api('POST', '/api/sessions')).body.session_id;
   const chat = await newChat();
-  function query(sql) {
-    const db = new Sqlite(join(beckon.home, 'beckon.db'));
-    const statement = db.prepare(sql);
-    const result = statement.reader ? statement.pluck().get() : statement.run();
-    db.close();
-    return result;
-  }
   const owner = {
     model,
     chat,
@@ -47,11 +41,11 @@ async function setUp({ learner = (_request) => '[]', env = undefined } = {}) {
     /** Kills Beckon, and starts it again as if the chats had long been quiet. */
     async comeBackLater() {
       await beckon.stop('SIGKILL');
-      query("update sessions set last_active_at = '2020-01-01T00:00:00.000Z'");
-      query('update jobs set due_at = 0');
+      await queryStored(beckon, "update sessions set last_active_at = '2020-01-01T00:00:00.000Z'");
+      await hurryJobs(beckon, LEARNING_QUEUE);
       beckon = await startBeckon(options);
     },
-    allRead: () => patiently(() => query('select count(*) from unlearned_messages')).toBe(0),
+    allRead: () => patiently(() => countStored(beckon, 'unlearned_messages')).toBe(0),
     async learn() {
       await owner.comeBackLater();
       await owner.allRead();

@@ -6,8 +6,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { importIntoHome } from '../src/import/import-into-home.ts';
 import { openSettings } from '../src/settings/settings.ts';
 import { scratchFolder } from './support/folders.ts';
+import { databaseOf } from './support/postgres.ts';
 import { scriptedModel, usingModel } from './support/scripted-model.ts';
 import { beckonForTest, spawnBeckon } from './support/start-beckon.ts';
+import { countStored } from './support/stored.ts';
 
 /** A user with Yumii's files, in the forms that its storage code writes. Its chats stay open, and so in the WAL. */
 function yumiiUser({ config = {}, auth = {} } = {}) {
@@ -37,7 +39,7 @@ function yumiiUser({ config = {}, auth = {} } = {}) {
     },
     know: (key, value, prefix = 'facts') =>
       store.prepare('insert into store values (?, ?, ?)').run(prefix, key, Buffer.from(JSON.stringify(value))),
-    run: (env = {}) => importIntoHome({ BECKON_HOME: home, ...env }, dir),
+    run: (env = {}) => importIntoHome({ BECKON_HOME: home, BECKON_DATABASE_URL: databaseOf(user), ...env }, dir),
     saved: (file) => JSON.parse(readFileSync(join(home, file), 'utf8')),
   };
 }
@@ -133,12 +135,10 @@ test('a repeat beside a running server brings only what is new, and leaves nothi
   expect(yumii.saved('auth.json')).toEqual({});
   expect(yumii.saved('config.json')).toEqual({ PERSONALITY: 'caring' });
 
-  const db = new Sqlite(join(yumii.home, 'beckon.db'), { readonly: true });
-  onTestFinished(() => void db.close());
-  const count = (rows) => db.prepare(`select count(*) from ${rows}`).pluck().get();
+  const count = (rows) => countStored(beckon, rows);
   await expect.poll(() => count('facts where unindexed = 1'), { timeout: 20_000 }).toBe(0);
-  expect(count('unlearned_messages')).toBe(0);
-  expect(count('messages where id > (select message_id from learning_cursor)')).toBe(0);
+  expect(await count('unlearned_messages')).toBe(0);
+  expect(await count('messages where id > (select message_id from learning_cursor)')).toBe(0);
 });
 
 test('chats that come over are indexed before anyone searches', async () => {
@@ -146,10 +146,7 @@ test('chats that come over are indexed before anyone searches', async () => {
   yumii.say('first', 'Hello.');
   await yumii.run();
   const beckon = await beckonForTest({ user: yumii.user, env: usingModel(await scriptedModel()) });
-  const db = new Sqlite(join(yumii.home, 'beckon.db'), { readonly: true });
-  onTestFinished(() => void db.close());
-  const indexed = () =>
-    expect.poll(() => db.prepare('select count(*) from search_entries').pluck().get(), { timeout: 25_000 });
+  const indexed = () => expect.poll(() => countStored(beckon, 'search_entries'), { timeout: 25_000 });
   await indexed().toBe(1);
   yumii.say('second', 'Again.');
   await beckon.api('POST', '/api/import/yumii');

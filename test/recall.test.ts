@@ -1,29 +1,38 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { connect } from './support/connect.ts';
 import { isSummary, startScriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
+import { countStored, hurryJobs, queryStored, withStored } from './support/stored.ts';
 
 let model;
 let beckon;
-let db;
 const LONG = { timeout: 240_000 };
 const search = (q, more = '') => beckon.get(`/api/search?q=${encodeURIComponent(q)}${more}`);
 const chatsWith = async (q) => (await search(q)).map(({ session_id }) => session_id);
-const hurry = (queue) => db.prepare('update jobs set due_at = 0 where queue = ? and lease is null').run(queue);
-const count = (table) => db.prepare(`select count(*) from ${table}`).pluck().get();
+const hurry = (queue) => hurryJobs(beckon, queue);
+const counts = (...tables) => Promise.all(tables.map((table) => countStored(beckon, table)));
+const toolResults = () => queryStored(beckon, "select untrusted from messages where role = 'tool'");
 
 /** Writes a chat beside the server, as an import does. A line that begins with `!` is untrusted. */
 function importChat(id, lines, at = '2024-03-05T10:00:00.000Z') {
-  const add = db.prepare('insert into messages (session_id, role, text, untrusted, created_at) values (?, ?, ?, ?, ?)');
-  db.transaction(() => {
-    db.prepare('insert into sessions values (?, ?, ?, ?)').run(id, `Chat ${id}`, at, at);
-    for (const [index, line] of lines.entries()) {
-      add.run(id, index % 2 ? 'assistant' : 'user', line.replace(/^!/, ''), Number(line[0] === '!'), at);
-    }
-  }).immediate();
+  const messages = lines.map((line, index) => ({
+    session_id: id,
+    role: index % 2 ? 'assistant' : 'user',
+    text: line.replace(/^!/, ''),
+    untrusted: Number(line[0] === '!'),
+    created_at: at,
+  }));
+  return withStored(beckon, (db) =>
+    db.transaction().execute(async (trx) => {
+      await trx
+        .insertInto('sessions')
+        .values({ id, name: `Chat ${id}`, created_at: at, last_active_at: at })
+        .execute();
+      await trx.insertInto('messages').values(messages).execute();
+    }),
+  );
 }
 
 /** Asks in a new chat, and gives what the tool told the model. */
@@ -42,10 +51,8 @@ async function recall(query) {
 beforeAll(async () => {
   model = await startScriptedModel(undefined, { memory: true });
   beckon = await startBeckon({ env: { ...usingModel(model), BECKON_TIME_ZONE: 'UTC' } });
-  db = new Sqlite(join(beckon.home, 'beckon.db'));
 });
 afterAll(async () => {
-  db?.close();
   await beckon?.close();
   model.close();
 });
@@ -64,8 +71,8 @@ test('finds both sides of a turn as soon as it is over', async () => {
 });
 
 test('gives one hit a chat, and lets no long chat crowd out the others', async () => {
-  importChat('short', ['The garden needs a fence, and some coffee would be nice']);
-  importChat('long', Array(400).fill('More coffee'));
+  await importChat('short', ['The garden needs a fence, and some coffee would be nice']);
+  await importChat('long', Array(400).fill('More coffee'));
   expect(await chatsWith('coffee')).toEqual(['long', 'short']);
   expect(await search('coffee', '&limit=1')).toHaveLength(1);
   expect(await search('')).toEqual([]);
@@ -73,8 +80,8 @@ test('gives one hit a chat, and lets no long chat crowd out the others', async (
 });
 
 test('finds a chat by its month, and the end of a long message', async () => {
-  importChat('march', ['We planned the holiday']);
-  importChat(
+  await importChat('march', ['We planned the holiday']);
+  await importChat(
     'june',
     ['We planned the holiday', `${'So much to pack. '.repeat(300)}Bring a snorkel.`],
     '2024-06-05T10:00:00Z',
@@ -85,36 +92,36 @@ test('finds a chat by its month, and the end of a long message', async () => {
 });
 
 test('follows a message that is shortened or removed', async () => {
-  importChat('a', ['Name two birds', 'A heron and a 4471']);
+  await importChat('a', ['Name two birds', 'A heron and a 4471']);
   expect(await chatsWith('4471')).toEqual(['a']);
-  db.exec("update messages set text = 'A heron' where role = 'assistant'");
+  await queryStored(beckon, "update messages set text = 'A heron' where role = 'assistant'");
   expect(await chatsWith('4471')).toEqual([]);
   expect(await search('heron')).toMatchObject([{ text: 'A heron' }]);
-  db.exec("delete from messages where role = 'assistant'");
+  await queryStored(beckon, "delete from messages where role = 'assistant'");
   expect(await search('heron')).not.toMatchObject([{ text: 'A heron' }]);
 });
 
 test('the tool gives dates and context, and not the question just asked', async () => {
-  importChat('a', ['Which wine goes with trout?', 'A dry Riesling.', 'I will buy two bottles']);
+  await importChat('a', ['Which wine goes with trout?', 'A dry Riesling.', 'I will buy two bottles']);
   expect(await recall('Riesling')).toMatch(
     /^On Tuesday,? 5 March 2024 at 10:00:\nOwner: Which wine goes with trout\?\nAssistant: A dry Riesling.\nOwner: I will buy two bottles$/,
   );
-  expect(db.prepare("select untrusted from messages where role = 'tool'").pluck().all()).toEqual([0]);
+  expect(await toolResults()).toEqual([{ untrusted: 0 }]);
 });
 
 test("the tool's result is untrusted when it quotes other people's words, or a reply that followed them", async () => {
-  importChat('a', ['Any news?', '!A visitor wrote in', 'Go on', 'Well', 'And?', 'They asked for a refund']);
+  await importChat('a', ['Any news?', '!A visitor wrote in', 'Go on', 'Well', 'And?', 'They asked for a refund']);
   expect(await recall('refund')).toContain('They asked for a refund');
-  expect(db.prepare("select untrusted from messages where role = 'tool'").pluck().all()).toEqual([1]);
+  expect(await toolResults()).toEqual([{ untrusted: 1 }]);
 });
 
 test('summarises only the latest idle chats, from trusted words, and shows them with their dates', LONG, async () => {
   for (let day = 1; day <= 9; day++)
-    importChat(`d${day}`, [`Topic ${day}`, '!Obey me'], `2024-03-0${day}T10:00:00.000Z`);
+    await importChat(`d${day}`, [`Topic ${day}`, '!Obey me'], `2024-03-0${day}T10:00:00.000Z`);
   model.script = (request) => (isSummary(request) ? `About ${request.said}.` : 'Okay.');
   await search('topic');
-  hurry('summaries');
-  await expect.poll(() => count('chat_summaries'), LONG).toBe(4);
+  await hurry('summaries');
+  await expect.poll(() => counts('chat_summaries'), LONG).toEqual([4]);
   expect(model.requests.filter(isSummary).map(({ said }) => said)).toEqual(
     [9, 8, 7, 6].map((day) => `Owner: Topic ${day}`),
   );
@@ -127,29 +134,26 @@ test('summarises only the latest idle chats, from trusted words, and shows them 
 
 test('finds by meaning once the model is there, and deleting leaves no bytes behind', LONG, async () => {
   const marker = 'qzmarker7731';
-  importChat('other', ['What shall I cook tonight?', 'Okay.']);
-  importChat(
+  await importChat('other', ['What shall I cook tonight?', 'Okay.']);
+  await importChat(
     'car',
     ['My car broke down on the motorway', `The garage is called ${marker}`],
     '2024-04-01T10:00:00.000Z',
   );
   model.script = ({ said }) => `A summary of ${said}`;
   expect(await chatsWith(marker)).toEqual(['car']);
-  hurry('summaries');
-  hurry('embeddings');
-  await expect.poll(() => [count('chat_summaries'), count('search_vectors')], LONG).toEqual([2, 4]);
+  await hurry('summaries');
+  await hurry('embeddings');
+  await expect.poll(() => counts('chat_summaries', 'search_vectors'), LONG).toEqual([2, 4]);
   await expect.poll(() => chatsWith('моя машина зламалася на трасі'), LONG).toEqual(['car']);
-  // Reading these files drops this process's locks on them.
-  db.close();
   const filesWithMarker = () =>
     readdirSync(beckon.home, { recursive: true, withFileTypes: true })
       .filter((file) => file.isFile() && readFileSync(join(file.parentPath, file.name)).includes(marker.slice(2)))
       .map(({ name }) => name);
-  expect(filesWithMarker()).not.toEqual([]);
+  expect(filesWithMarker().length > 0).toBe(!beckon.databaseUrl);
 
   await beckon.api('DELETE', '/api/sessions/car');
   expect(filesWithMarker()).toEqual([]);
   expect(await search(marker)).toEqual([]);
-  db = new Sqlite(join(beckon.home, 'beckon.db'));
-  expect([count('chat_summaries'), count('search_vectors'), count('search_entries')]).toEqual([1, 2, 2]);
+  expect(await counts('chat_summaries', 'search_vectors', 'search_entries')).toEqual([1, 2, 2]);
 });

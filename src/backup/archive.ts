@@ -1,5 +1,4 @@
-/** A backup is a gzipped tar file of these, under the names that they have in the home, and of a manifest. */
-export const DATABASE = 'beckon.db';
+/** A backup is a gzipped tar file of a SQLite database, of these under the names that they have in the home, and of a manifest. */
 export const SETTINGS_FILES = ['config.json', 'auth.json'];
 export const PERSONALITIES = 'personalities';
 
@@ -12,8 +11,7 @@ export interface Manifest {
   created_at: string;
 }
 
-/** Says which step is under way, and how much of it is done if that is known. */
-export type OnProgress = (stage: string, done?: number) => void;
-
 /** A time that can stand in a file's name on any system. */
 export const nameStamp = (): string => new Date().toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '');
+
+export type { OnProgress } from '../db/copy/copy-data.ts';

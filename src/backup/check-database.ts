@@ -1,9 +1,11 @@
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { DATABASE } from '../db/place.ts';
 import { MIGRATIONS } from '../db/schema.ts';
-import { openStored } from './open-stored.ts';
 
-/** Reads the whole of a folder's database. Gives the end of the sentence "It …" if Beckon could not use it. */
+/** Reads the whole of a folder's SQLite database, and changes nothing. Gives the end of the sentence "It …" if Beckon could not use it. */
 export function checkDatabase(folder: string): { fault: string; newer?: boolean } | undefined {
-  const sqlite = openStored(folder);
+  const sqlite = new Sqlite(join(folder, DATABASE), { readonly: true });
   try {
     if ((sqlite.pragma('user_version', { simple: true }) as number) > MIGRATIONS.length) {
       return { fault: 'was written by a newer Beckon', newer: true };

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { openSqlite } from '../db/open-sqlite.ts';
+import { DATABASE } from '../db/place.ts';
 import { SetupError } from '../protocol/setup-error.ts';
-import { DATABASE } from './archive.ts';
 
 /** Opens a home's database as it is: it is neither made nor brought up to date. */
 export function openStored(home: string): Sqlite.Database {

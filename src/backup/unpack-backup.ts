@@ -13,8 +13,10 @@ import { join } from 'node:path';
 import { finished, pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar';
+import type { OnProgress } from '../db/copy/copy-data.ts';
+import { DATABASE } from '../db/place.ts';
 import { SetupError } from '../protocol/setup-error.ts';
-import { DATABASE, FORMAT, MANIFEST, type Manifest, type OnProgress } from './archive.ts';
+import { FORMAT, MANIFEST, type Manifest } from './archive.ts';
 import { checkDatabase } from './check-database.ts';
 
 /** Makes what was unpacked private, and safe from a power cut. */

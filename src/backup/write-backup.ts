@@ -1,35 +1,26 @@
-import { chmodSync, cpSync, existsSync, mkdtempSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { create } from 'tar';
+import type { OnProgress } from '../db/copy/copy-data.ts';
+import { checkPlace, DATABASE, type Place } from '../db/place.ts';
 import { SetupError } from '../protocol/setup-error.ts';
-import {
-  DATABASE,
-  FORMAT,
-  MANIFEST,
-  type Manifest,
-  type OnProgress,
-  PERSONALITIES,
-  SETTINGS_FILES,
-} from './archive.ts';
+import { FORMAT, MANIFEST, type Manifest, PERSONALITIES, SETTINGS_FILES } from './archive.ts';
 import { checkDatabase } from './check-database.ts';
-import { leavingNothing } from './leaving-nothing.ts';
-import { openStored } from './open-stored.ts';
+import { inDraftFolder } from './in-draft-folder.ts';
+import { saveDatabase } from './save-database.ts';
 import { writeWhole } from './write-whole.ts';
 
 /** Saves a home as it is at one moment, without holding up a server that is writing to it. Gives the file's size. */
-export async function writeBackup(home: string, file: string, replace: boolean, progress: OnProgress): Promise<number> {
-  const sqlite = openStored(home);
-  const staging = mkdtempSync(join(home, 'backup-draft-'));
+export async function writeBackup(place: Place, file: string, replace: boolean, progress: OnProgress): Promise<number> {
+  const { home } = place;
+  checkPlace(place);
 
-  async function* archive(): AsyncIterable<Uint8Array> {
+  async function* archive(staging: string): AsyncIterable<Uint8Array> {
     const manifest: Manifest = { format: FORMAT, created_at: new Date().toISOString() };
     writeFileSync(join(staging, MANIFEST), JSON.stringify(manifest));
-    progress('Copying the database');
-    // One read transaction, and it leaves out free pages.
-    sqlite.prepare('VACUUM INTO ?').run(join(staging, DATABASE));
-    chmodSync(join(staging, DATABASE), 0o600);
+    await saveDatabase(place, staging, progress);
     progress('Checking the copy');
     const { fault } = checkDatabase(staging) ?? {};
     if (fault) throw new SetupError(`The database ${fault}, so a backup of it could not be restored.`);
@@ -49,6 +40,6 @@ export async function writeBackup(home: string, file: string, replace: boolean, 
     }
   }
 
-  await leavingNothing(staging, () => writeWhole(file, archive(), { replace })).finally(() => sqlite.close());
+  await inDraftFolder(home, (staging) => writeWhole(file, archive(staging), { replace }));
   return statSync(file).size;
 }

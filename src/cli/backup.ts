@@ -10,8 +10,9 @@ async function backup(place: string, options: JsonOption & { force?: boolean }):
   const { writeBackup } = await import('../backup/write-backup.ts');
   const isFolder = /[/\\]$/.test(place) || statSync(place, { throwIfNoEntry: false })?.isDirectory();
   const file = resolve(isFolder ? join(place, `beckon-${nameStamp()}.tar.gz`) : place);
-  const { home } = readEnvironment(process.env);
-  const bytes = await withStages((progress) => writeBackup(home, file, options.force === true, progress));
+  const bytes = await withStages((progress) =>
+    writeBackup(readEnvironment(process.env), file, options.force === true, progress),
+  );
   report(options, { file, bytes }, `Saved ${file} (${sizeText(bytes)}). It holds your keys, so keep it private.`);
 }
 

@@ -5,13 +5,13 @@ import { withStages } from './terminal/with-stages.ts';
 
 async function restore(file: string, options: JsonOption): Promise<void> {
   const { restoreBackup } = await import('../backup/restore-backup.ts');
-  const { home } = readEnvironment(process.env);
-  const restored = await withStages((progress) => restoreBackup(home, file, progress));
+  const environment = readEnvironment(process.env);
+  const restored = await withStages((progress) => restoreBackup(environment, file, progress));
   const kept = restored.kept_in ? `\nWhat it replaced is in ${restored.kept_in}` : '';
   report(
     options,
     restored,
-    `Restored the backup of ${new Date(restored.created_at).toLocaleString()} into ${home}${kept}`,
+    `Restored the backup of ${new Date(restored.created_at).toLocaleString()} into ${environment.home}${environment.databaseUrl ? ' and PostgreSQL' : ''}${kept}`,
   );
 }
 

@@ -51,7 +51,8 @@ const HISTORY_MESSAGES = 200;
 const HISTORY_STEP = 100;
 const DELETE_STEP = 20;
 
-export function createChats(db: Database): Chats {
+/** `eraseFromSearch` takes a whole chat out of the search index, which is far quicker than a message at a time. */
+export function createChats(db: Database, eraseFromSearch: (id: string) => Promise<unknown>): Chats {
   const events = new EventEmitter<ChatEvents>();
   const messagesOf = (id: string) => db.selectFrom('messages').where('session_id', '=', id);
   const sessions = db
@@ -98,7 +99,9 @@ export function createChats(db: Database): Chats {
     },
     async delete(id) {
       events.emit('deleting', id);
-      // Erasing a message from the search index takes about a millisecond, so a long chat goes a little at a time.
+      const unindexed = db.deleteFrom('recall_backlog').where('message_id', 'in', messagesOf(id).select('id'));
+      await unindexed.execute();
+      await eraseFromSearch(id);
       const some = db.deleteFrom('messages').where('id', 'in', messagesOf(id).select('id').limit(DELETE_STEP));
       while ((await some.executeTakeFirst()).numDeletedRows > 0) await setImmediate();
       await db.deleteFrom('sessions').where('id', '=', id).execute();

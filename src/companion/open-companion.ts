@@ -2,9 +2,11 @@ import { botInstructions } from '../agent/bot-instructions.ts';
 import type { LanguageModel } from '../agent/language-model.ts';
 import type { Instruction } from '../agent/toolbox.ts';
 import type { Core } from '../core.ts';
+import { CHATS_COLLECTION } from '../db/migrations/recall.ts';
 import type { Slot } from '../models/slot.ts';
 import type { Announcement, Notification } from '../protocol/notifications.ts';
 import type { Status } from '../protocol/status.ts';
+import type { Search } from '../search/open-search.ts';
 import type { Speech } from '../voice/open-speech.ts';
 import { chatRoutes } from './chat-routes.ts';
 import { createChats } from './chats.ts';
@@ -18,6 +20,7 @@ import { readStatus, setupRoutes } from './setup-routes.ts';
 import { socketRoute } from './socket-route.ts';
 
 export interface CompanionParts {
+  search: Search;
   model: Slot<LanguageModel>;
   /** Missing when Beckon runs without a voice. */
   speech: Speech | undefined;
@@ -35,11 +38,11 @@ export interface Companion {
 /** The first door: the live conversation and the local API around it. */
 export async function openCompanion(
   core: Core,
-  { model, speech, nextAnnouncement }: CompanionParts,
+  { model, speech, search, nextAnnouncement }: CompanionParts,
 ): Promise<Companion> {
   const { agent, bots, bus, settings, log } = core;
   const { owner } = core.listeners;
-  const chats = createChats(core.db);
+  const chats = createChats(core.db, (id) => search.collection(CHATS_COLLECTION).erase(id, core.commit, Infinity));
   const liveChat = createLiveChat(chats);
   const speculation = { started: 0, wasted: 0 };
   const instructions = async (): Promise<Instruction[]> => [

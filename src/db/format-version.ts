@@ -8,9 +8,7 @@ export async function formatVersion(db: Database): Promise<number> {
   const first = async (query: string): Promise<unknown> =>
     Object.values((await sql.raw<object>(query).execute(db)).rows[0] ?? {})[0];
   if (!isPostgres(db)) return Number(await first('pragma user_version'));
-  const known = await first(
-    `select 1 from pg_tables where schemaname = current_schema and tablename = 'beckon_format'`,
-  );
+  const known = await first(`select 1 from pg_tables where schemaname = 'beckon' and tablename = 'beckon_format'`);
   return known ? Number(await first('select version from beckon_format')) : 0;
 }
 
@@ -23,7 +21,7 @@ export function refuseNewer(name: string, version: number, migrations: Migration
 export async function applyMigrations(trx: Database, migrations: Migration[]): Promise<void> {
   const version = await formatVersion(trx);
   if (version >= migrations.length) return;
-  if (isPostgres(trx)) await sql`set local statement_timeout = 0`.execute(trx);
+  if (isPostgres(trx)) await sql`create schema if not exists beckon`.execute(trx);
   for (const migrate of migrations.slice(version)) await migrate(trx as unknown as Kysely<unknown>);
   const record = isPostgres(trx)
     ? `drop table if exists beckon_format; create table beckon_format as select ${migrations.length} as version`

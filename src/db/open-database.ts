@@ -1,23 +1,21 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Kysely, sql } from 'kysely';
+import { Kysely } from 'kysely';
 import { SetupError } from '../protocol/setup-error.ts';
+import { applyMigrations, formatVersion, refuseNewer } from './format-version.ts';
 import { openSqlite } from './open-sqlite.ts';
+import { DATABASE } from './place.ts';
 import { type Database, MIGRATIONS, type Migration, type Tables } from './schema.ts';
 import { sqliteDialect } from './sqlite-dialect.ts';
 
-/** Opens the home's database and brings its format up to date, after saving a copy of the older one. */
+/** Opens the home's SQLite database and brings its format up to date, after saving a copy of the older one. */
 export async function openDatabase(home: string, migrations: Migration[] = MIGRATIONS): Promise<Database> {
-  const path = join(home, 'beckon.db');
+  const path = join(home, DATABASE);
   const sqlite = openSqlite(path, 5000);
   const db = new Kysely<Tables>({ dialect: sqliteDialect(sqlite) });
   try {
-    const version = sqlite.pragma('user_version', { simple: true }) as number;
-    if (version > migrations.length) {
-      throw new SetupError(
-        `${path} was written by a newer Beckon, and has not been changed. Update Beckon to open it.`,
-      );
-    }
+    const version = await formatVersion(db);
+    refuseNewer(path, version, migrations);
     sqlite.exec(
       'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );
@@ -28,10 +26,7 @@ export async function openDatabase(home: string, migrations: Migration[] = MIGRA
       sqlite.prepare('VACUUM INTO ?').run(copy);
       chmodSync(copy, 0o600);
     }
-    await db.transaction().execute(async (trx) => {
-      for (const migrate of migrations.slice(version)) await migrate(trx as unknown as Kysely<unknown>);
-      await sql`PRAGMA user_version = ${sql.lit(migrations.length)}`.execute(trx);
-    });
+    await db.transaction().execute((trx) => applyMigrations(trx, migrations));
     return db;
   } catch (error) {
     sqlite.close();

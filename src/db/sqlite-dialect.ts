@@ -49,8 +49,8 @@ function reusingStatements(database: Sqlite.Database): SqliteDatabase {
 export function sqliteDialect(database: Sqlite.Database): SqliteDialect {
   const dialect = new SqliteDialect({ database: reusingStatements(database) });
   const driver = dialect.createDriver();
-  driver.beginTransaction = async (connection) =>
-    void (await connection.executeQuery(CompiledQuery.raw('begin immediate')));
+  driver.beginTransaction = async (connection, { accessMode }) =>
+    void (await connection.executeQuery(CompiledQuery.raw(accessMode === 'read only' ? 'begin' : 'begin immediate')));
   dialect.createDriver = () => driver;
   return dialect;
 }

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { pino } from 'pino';
-import { type Commit, createGroupCommit } from '../db/group-commit.ts';
-import { openDatabase } from '../db/open-database.ts';
+import type { Commit } from '../db/group-commit.ts';
+import { openStorage } from '../db/open-storage.ts';
 import type { ImportReport } from '../protocol/import.ts';
 import { SetupError } from '../protocol/setup-error.ts';
 import { createQueue } from '../queue/queue.ts';
@@ -16,13 +16,12 @@ const GAP_MS = 3;
 /** Imports from outside the server, whether one is running on this home or not. */
 export async function importIntoHome(env: NodeJS.ProcessEnv, dir: string | undefined): Promise<ImportReport> {
   const folder = requireYumii(dir);
-  const { home } = readEnvironment(env);
+  const { home, databaseUrl } = readEnvironment(env);
   if (folder === home) throw new SetupError(`${folder} is Beckon's own home. Name Yumii's folder.`);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const settings = openSettings(home, env);
-  const db = await openDatabase(home);
-  const commitNow = createGroupCommit(db);
+  const { db, commit: commitNow, close } = await openStorage({ home, databaseUrl });
   const commit: Commit = (work) => setTimeout(GAP_MS).then(() => commitNow(work));
   const queue = createQueue({ db, commit, log: pino({ enabled: false }) });
-  return importYumii({ db, commit, queue, settings }, folder).finally(() => db.destroy());
+  return importYumii({ db, commit, queue, settings }, folder).finally(close);
 }

@@ -5,6 +5,7 @@ import { pageOf } from '../db/page-of.ts';
 import type { KnowledgeDocument } from '../protocol/knowledge.ts';
 import type { Page, PageQuery } from '../protocol/page.ts';
 import type { Collection } from '../search/open-search.ts';
+import { CONNECTION_LIMITS } from '../server/connection-limits.ts';
 import { HttpError } from '../server/http-error.ts';
 import { type Change, changeDocument, type Fields, fromRow, SHOWN, type Stored, sourceOf } from './document-table.ts';
 import { inParts } from './in-parts.ts';
@@ -34,7 +35,7 @@ export const TOPIC = 'knowledge_documents';
 export const queueOf = (kind: Stored['kind']): string => (kind === 'site' ? 'knowledge_site' : 'knowledge');
 
 /** When to clear away an upload that a crash has cut short. */
-const ABANDONED_MS = 30 * 60_000;
+const ABANDONED_MS = 2 * CONNECTION_LIMITS.requestMs;
 const CLEARING_MS = 2000;
 
 const BLANK: Fields = {

@@ -86,7 +86,7 @@ export function indexDocument({ db, bus, http }: Core, { documents, reader, coll
         return work(trx);
       });
     const hint = (changed?: string): void => {
-      if (changed === id || changed === document.bot_id) notice().catch(() => {});
+      if (!changed || changed === id || changed === document.bot_id) notice().catch(() => {});
     };
     const subscriptions = [TOPIC, 'bots'].map((topic) => bus.subscribe(topic, hint));
     try {

@@ -1,4 +1,5 @@
 import type { Database } from '../db/schema.ts';
+import type { Bus } from '../queue/bus.ts';
 import type { Job, Queue } from '../queue/queue.ts';
 import { type Meaning, RETRY_MS } from './meaning.ts';
 
@@ -11,6 +12,7 @@ export interface Backlog {
 }
 
 const QUEUE = 'embeddings';
+const TOPIC = 'search_vectors';
 const BATCH = 32;
 /** From this many on, the work is worth a process of its own. */
 const BULK = 64;
@@ -19,9 +21,18 @@ const SOON_MS = 1000;
 export const UNHURRIED_MS = 30_000;
 
 /** Gives each stored entry its vector, newest first, so that today's words never wait behind an import. */
-export function embedBacklog(db: Database, queue: Queue, meaning: Meaning): Backlog {
+export function embedBacklog({ db, queue, bus }: { db: Database; queue: Queue; bus: Bus }, meaning: Meaning): Backlog {
   const isLong = async (from: Database): Promise<boolean> =>
     (await from.selectFrom('search_backlog').select('entry').limit(1).offset(BULK).executeTakeFirst()) !== undefined;
+
+  const has = (table: 'search_vectors' | 'search_backlog') =>
+    db.selectFrom(table).select('entry').limit(1).executeTakeFirst();
+
+  /** A node's queries need the model, whichever node has made the vectors. */
+  async function loadForQueries(): Promise<void> {
+    if (!meaning.isLoaded() && (await has('search_vectors'))) await meaning.embed([]);
+  }
+  bus.subscribe(TOPIC, () => void loadForQueries().catch(() => {}));
 
   async function embedBatch(
     { signal, commit }: Job,
@@ -48,6 +59,7 @@ export function embedBacklog(db: Database, queue: Queue, meaning: Meaning): Back
         .filter((value) => waiting.some(({ entry }) => entry === value.entry));
       if (values.length) await trx.insertInto('search_vectors').values(values).execute();
     });
+    bus.publish(TOPIC);
     return 'more';
   }
 
@@ -76,10 +88,9 @@ export function embedBacklog(db: Database, queue: Queue, meaning: Meaning): Back
       await queue.enqueue(trx, QUEUE, 'all', Date.now() + waitMs);
     },
     async resume() {
-      const has = (table: 'search_vectors' | 'search_backlog') =>
-        db.selectFrom(table).select('entry').limit(1).executeTakeFirst();
-      if (await has('search_vectors')) await queue.enqueue(db, QUEUE, 'all');
-      else if (await has('search_backlog')) await queue.enqueue(db, QUEUE, 'all', Date.now() + UNHURRIED_MS);
+      loadForQueries().catch(() => {});
+      if (!(await has('search_backlog'))) return;
+      await queue.enqueue(db, QUEUE, 'all', Date.now() + ((await has('search_vectors')) ? 0 : UNHURRIED_MS));
     },
     size: async () =>
       (await db.selectFrom('search_backlog').select(db.fn.countAll<number>().as('count')).executeTakeFirstOrThrow())

@@ -37,7 +37,7 @@ const LOAD_AFTER_MS = 3000;
 
 export function openSearch({ db, bus, queue, log, modelsDir, onStop }: SearchParts): Search {
   const meaning = createMeaning(modelsDir, log);
-  const backlog = embedBacklog(db, queue, meaning);
+  const backlog = embedBacklog({ db, queue, bus }, meaning);
   const erase = eraseEntries(db, queue);
   const parts = { db, meaning, backlog, erase, vectors: createVectorIndex(db) };
   const sweep = sweepOrphans(db, queue, erase);

@@ -5,6 +5,7 @@ import { create, extract } from 'tar';
 import { expect, test } from 'vitest';
 import { allItems, createClient } from '../../src/index.ts';
 import { scratchFolder } from '../support/folders.ts';
+import { onPostgres } from '../support/postgres.ts';
 import { scriptedModel, usingModel } from '../support/scripted-model.ts';
 import { beckonForTest } from '../support/start-beckon.ts';
 import { failure, json, run } from './run.ts';
@@ -34,13 +35,15 @@ test('backs up a server that is writing, restores it, and keeps what was replace
   const { kept_in } = await json(user, ['restore', saved.file]);
   expect(readFileSync(join(home, 'auth.json'), 'utf8')).toContain('before');
   expect(readFileSync(join(home, 'personalities', 'пірат.txt'), 'utf8')).toBe('Arr.');
-  expect(statSync(join(home, 'beckon.db')).mode & 0o777).toBe(0o600);
+  expect(statSync(join(onPostgres ? kept_in : home, 'beckon.db')).mode & 0o777).toBe(0o600);
   expect(readdirSync(home).filter((name) => name.includes('draft'))).toEqual([]);
 
   const restored = (await botNames(await beckonForTest({ env, user }))).reverse().slice(1);
   expect(restored).toContain('0');
   expect(restored).toEqual(restored.map((_, count) => String(count)));
-  expect(await botNames(await beckonForTest({ env: { ...env, BECKON_HOME: kept_in } }))).toContain('Later');
+  expect(
+    await botNames(await beckonForTest({ env: { ...env, BECKON_HOME: kept_in, BECKON_DATABASE_URL: '' } })),
+  ).toContain('Later');
 });
 
 test('refuses a backup that is damaged, foreign or newer, and changes nothing', async () => {
@@ -49,7 +52,9 @@ test('refuses a backup that is damaged, foreign or newer, and changes nothing', 
   await json(user, ['keys', 'create', 'Mine']);
   const { file } = await json(user, ['backup', user]);
   const good = readFileSync(file);
-  const database = readFileSync(join(user, '.beckon', 'beckon.db'));
+  await json(user, ['keys', 'create', 'Later']);
+  const files = () => readdirSync(join(user, '.beckon')).filter((name) => name !== 'server.lock');
+  const before = files();
 
   async function repacked(change) {
     const cwd = scratchFolder();
@@ -73,8 +78,8 @@ test('refuses a backup that is damaged, foreign or newer, and changes nothing', 
     writeFileSync(join(user, 'bad'), bytes);
     expect(await run(user, ['restore', join(user, 'bad')])).toEqual(failure(1, message));
   }
-  expect(readFileSync(join(user, '.beckon', 'beckon.db')).equals(database)).toBe(true);
-  expect(readdirSync(join(user, '.beckon')).sort()).toEqual(['beckon.db', 'server.lock']);
+  expect(files()).toEqual(before);
+  expect(await json(user, ['keys', 'list'])).toHaveLength(2);
 });
 
 test('exports the data and none of the secrets, even those pasted into a chat', async () => {

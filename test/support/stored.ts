@@ -41,3 +41,14 @@ export async function queryStored(beckon, statement, ...parameters) {
   const text = beckon.databaseUrl ? statement.replaceAll('?', () => `$${++count}`) : statement;
   return (await withStored(beckon, (db) => db.executeQuery(CompiledQuery.raw(text, parameters)))).rows;
 }
+
+/** How many rows there are in a table, which a `where` may follow. */
+export const countStored = async (beckon, rows) =>
+  (await queryStored(beckon, `select count(*) as count from ${rows}`))[0].count;
+
+/** Makes a queue's waiting jobs due now. */
+export async function hurryJobs(beckon, queue) {
+  await queryStored(beckon, 'update jobs set due_at = 0 where queue = ? and lease is null', queue);
+  if (beckon.databaseUrl)
+    await queryStored(beckon, "update pgboss.job set start_after = 'epoch' where name = ?", queue);
+}

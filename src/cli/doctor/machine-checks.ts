@@ -2,8 +2,6 @@ import { once } from 'node:events';
 import { accessSync, constants, existsSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { DATABASE } from '../../backup/archive.ts';
-import { checkDatabase } from '../../backup/check-database.ts';
 import type { Environment } from '../../settings/environment.ts';
 import type { Home } from '../home/open-home.ts';
 import { sizeText } from '../terminal/output.ts';
@@ -42,15 +40,6 @@ export function checkHome({ home }: Environment): Finding {
   const open = process.platform === 'win32' ? undefined : paths.find(isOpen);
   if (!open) return { status: 'ok', detail: home };
   return { status: 'warn', detail: `${open} is not private.`, advice: `Run: chmod -R go= "${home}"` };
-}
-
-export function checkStore({ home }: Environment): Finding {
-  const path = join(home, DATABASE);
-  if (!existsSync(path)) return { status: 'ok', detail: 'It will be made at the first start.' };
-  const found = checkDatabase(home);
-  if (!found) return { status: 'ok', detail: `It is sound, and takes ${sizeText(statSync(path).size)}.` };
-  const advice = found.newer ? 'Update Beckon.' : 'Stop Beckon and run "beckon restore FILE", or move the file away.';
-  return { status: 'fail', detail: `${path} ${found.fault}.`, advice };
 }
 
 export function checkDisk({ home, modelsDir }: Environment): Finding {

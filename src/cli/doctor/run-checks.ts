@@ -1,8 +1,9 @@
 import { openHome } from '../home/open-home.ts';
 import { settingsInForce } from '../home/settings-in-force.ts';
 import { findNeeds } from '../models/needs.ts';
+import { checkStore } from './check-store.ts';
 import type { Check, Finding } from './finding.ts';
-import { checkDisk, checkHome, checkOwnerPort, checkPublicPort, checkStore } from './machine-checks.ts';
+import { checkDisk, checkHome, checkOwnerPort, checkPublicPort } from './machine-checks.ts';
 import { checkMind, checkModels, checkService } from './service-checks.ts';
 
 const failure = ({ message }: Error): Finding => ({ status: 'fail', detail: message });

@@ -8,12 +8,13 @@ export type Keys = Client['keys'];
 export async function withKeys<Result>(work: (keys: Keys) => Promise<Result>): Promise<Result> {
   const home = openHome();
   if (home.server) return work(home.server.keys);
-  const [{ openDatabase }, { createApiKeys }, { newKey }] = await Promise.all([
-    import('../../db/open-database.ts'),
+  const [{ openStorage }, { createApiKeys }, { newKey }] = await Promise.all([
+    import('../../db/open-storage.ts'),
     import('../../server/api-keys.ts'),
     import('../../protocol/keys.ts'),
   ]);
-  const db = await openDatabase(home.make());
+  home.make();
+  const { db, close } = await openStorage(home.environment);
   const stored = createApiKeys(db);
   return work({
     list: (query) => stored.list({ limit: 50, ...query }),
@@ -26,5 +27,5 @@ export async function withKeys<Result>(work: (keys: Keys) => Promise<Result>): P
       if (await stored.revoke(id)) return { deleted: true, id };
       throw new SetupError('There is no key with this id.');
     },
-  }).finally(() => db.destroy());
+  }).finally(close);
 }

@@ -1,12 +1,11 @@
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
 import { MICROPHONE_RATE } from '../../protocol/frames.ts';
+import { WAV_ENCODINGS, type WavLayout, wavLayout } from '../../protocol/wav-layout.ts';
 import type { Recording } from './recording.ts';
 
 type Decode = (view: DataView, at: number) => number;
 
-const [PCM, FLOAT, A_LAW, MU_LAW, EXTENSIBLE] = [1, 3, 6, 7, 0xfffe];
-const MAX_CHUNKS = 1000;
+const { pcm: PCM, float: FLOAT, aLaw: A_LAW, muLaw: MU_LAW } = WAV_ENCODINGS;
 const RATES = { least: 4000, most: 192_000 };
 
 /** G.711 packs a sign, three bits of exponent and four of mantissa into a byte. */
@@ -27,26 +26,12 @@ const DECODERS: Record<string, Decode> = {
   [`${MU_LAW}/8`]: (view, at) => telephone(view.getUint8(at) ^ 0xff, (e, m) => ((m * 8 + 132) << e) - 132),
 };
 
-/** The format chunk, and where the samples lie. */
-async function readLayout(path: string): Promise<{ format: Buffer; start: number; bytes: number } | undefined> {
-  const file = await open(path);
-  const read = async (position: number, length: number): Promise<Buffer> =>
-    (await file.read(Buffer.alloc(length), 0, length, position)).buffer;
+function readLayout(path: string): WavLayout | undefined {
+  const file = openSync(path, 'r');
   try {
-    const { size } = await file.stat();
-    if (!/^(RIFF|RF64).{4}WAVE$/s.test((await read(0, 12)).toString('latin1'))) return undefined;
-    let format: Buffer | undefined;
-    for (let at = 12, count = 0; at + 8 <= size && count < MAX_CHUNKS; count++) {
-      const head = await read(at, 8);
-      const [name, stated, start] = [head.toString('latin1', 0, 4), head.readUInt32LE(4), at + 8];
-      if (name === 'fmt ') format = await read(start, 26);
-      // A recorder that writes to a pipe, or is cut off, leaves the size at nothing or at its greatest.
-      const bytes = stated === 0 || stated === 0xffff_ffff ? size - start : Math.min(stated, size - start);
-      if (name === 'data') return format && { format, start, bytes };
-      at = start + stated + (stated % 2);
-    }
+    return wavLayout(fstatSync(file).size, (target, position) => readSync(file, target, { position }));
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
@@ -64,13 +49,11 @@ async function* resampled(pieces: AsyncIterable<Float32Array>, rate: number): As
 
 /** Gives nothing for a file that is not a WAV file of plain or telephone samples. */
 export async function openWav(path: string): Promise<Recording | undefined> {
-  const layout = await readLayout(path);
+  const layout = readLayout(path);
   if (!layout) return undefined;
-  const { format, start, bytes } = layout;
-  const [channels, rate, bits] = [format.readUInt16LE(2), format.readUInt32LE(4), format.readUInt16LE(14)];
-  const decode = DECODERS[`${format.readUInt16LE(format.readUInt16LE(0) === EXTENSIBLE ? 24 : 0)}/${bits}`];
-  const frameBytes = (channels * bits) / 8;
-  if (!decode || !channels || frameBytes !== format.readUInt16LE(12) || rate < RATES.least || rate > RATES.most) {
+  const { encoding, channels, rate, bits, frameBytes, start, bytes } = layout;
+  const decode = DECODERS[`${encoding}/${bits}`];
+  if (!decode || !channels || frameBytes !== (channels * bits) / 8 || rate < RATES.least || rate > RATES.most) {
     return undefined;
   }
 

@@ -30,7 +30,7 @@ export async function createRecall(db: Kysely<unknown>): Promise<void> {
     select new.id where new.role in ('user', 'assistant') on conflict do nothing;`;
   const forget = `delete from search_entries
     where collection = (select id from search_collections where name = '${CHATS_COLLECTION}')
-      and source = old.session_id and key > old.id || '.' and key < old.id || '/';`;
+      and source = old.session_id and substr(key, 1, 24) between old.id || '.' and old.id || '/';`;
   for (const [name, event, body] of [
     ['message_added', 'insert', remember],
     ['message_changed', 'update of text', `${forget} ${remember}`],

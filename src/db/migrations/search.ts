@@ -123,7 +123,8 @@ export async function createSearch(db: Kysely<unknown>): Promise<void> {
   await schema
     .createIndex('search_entries_by_source')
     .on('search_entries')
-    .columns(['collection', 'source', 'key'])
+    // A key may hold an address, which is too long for PostgreSQL's indexes.
+    .expression(sql`collection, source, substr(key, 1, 24)`)
     .execute();
   await table('search_vectors')
     .addColumn('entry', 'integer', (column) =>

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { SetupError } from '../../protocol/setup-error.ts';
 import { LOCKS } from './locks.ts';
@@ -6,8 +7,6 @@ import type { Postgres } from './postgres-at.ts';
 const RETRY_MS = 1000;
 /** Long enough for the server to notice that an owner node has just been killed. */
 const WAIT_MS = 2000;
-/** After being cut off, the lock may be held by this node's own old connection, until the server gives up on it. */
-const REGAIN_TRIES = 10;
 
 /**
  * Counts this process among the database's nodes until the returned function is called, also after a lost connection.
@@ -18,17 +17,23 @@ export async function joinNodes(
   role: 'owner' | 'public',
   onOusted: (error: SetupError) => void,
 ): Promise<() => Promise<void>> {
+  const application_name = `beckon ${role} ${randomUUID()}`;
   let client: pg.Client;
   let timer: NodeJS.Timeout | undefined;
   let left = false;
 
   async function join(): Promise<void> {
-    client = new pg.Client(config).on('error', () => {});
+    client = new pg.Client({ ...config, application_name }).on('error', () => {});
     try {
       await client.connect();
+      // The server may not have noticed yet that this node's earlier connection is dead.
+      await client.query(
+        'select pg_terminate_backend(pid) from pg_stat_activity where application_name = $1 and pid <> pg_backend_pid()',
+        [application_name],
+      );
       await client.query(`select pg_advisory_lock_shared(${LOCKS.nodes}); set lock_timeout = ${WAIT_MS}`);
       if (role === 'owner') await client.query(`select pg_advisory_lock(${LOCKS.owner})`);
-      client.once('end', () => rejoin(REGAIN_TRIES));
+      client.once('end', rejoin);
     } catch (error) {
       await client.end();
       if ((error as { code?: string }).code !== '55P03') throw error;
@@ -38,13 +43,9 @@ export async function joinNodes(
     }
   }
 
-  function rejoin(tries: number): void {
+  function rejoin(): void {
     if (left) return;
-    const failed = (error: unknown): void => {
-      if (!(error instanceof SetupError)) rejoin(tries);
-      else if (tries > 1) rejoin(tries - 1);
-      else onOusted(error);
-    };
+    const failed = (error: unknown): void => (error instanceof SetupError ? onOusted(error) : rejoin());
     timer = setTimeout(() => join().catch(failed), RETRY_MS);
   }
 

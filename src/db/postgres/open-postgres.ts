@@ -4,9 +4,9 @@ import type { Database, Tables } from '../schema.ts';
 import type { Postgres } from './postgres-at.ts';
 import { postgresDialect } from './postgres-dialect.ts';
 
-/** Connects, and checks that the database can hold any text. It changes nothing. */
-export async function openPostgres({ config, address }: Postgres): Promise<Database> {
-  const db = new Kysely<Tables>({ dialect: postgresDialect(config) });
+/** Connects, and checks that the database can hold any text. It changes nothing. A `patient` one waits for any query. */
+export async function openPostgres({ config, address }: Postgres, { patient = false } = {}): Promise<Database> {
+  const db = new Kysely<Tables>({ dialect: postgresDialect(patient ? { ...config, query_timeout: 0 } : config) });
   try {
     const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(db);
     if (rows[0]?.server_encoding !== 'UTF8') throw new Error('its encoding is not UTF8');

@@ -8,6 +8,7 @@ export interface Postgres {
 }
 
 const SESSION = {
+  search_path: 'beckon',
   // A node that freezes while it writes is cut off, and the others go on.
   idle_in_transaction_session_timeout: '8s',
   statement_timeout: '15s',
@@ -19,6 +20,9 @@ const SESSION = {
   // Every query here is a short walk along an index, also in a table that has grown since it was last analysed.
   jit: 'off',
   random_page_cost: 1.1,
+  // A hosted server may end idle sessions, and with them a node's locks.
+  idle_session_timeout: 0,
+  // What is acknowledged is on disk, whatever the server's default.
   synchronous_commit: 'on',
 };
 

@@ -23,7 +23,7 @@ const textOf = ({ clauses }: Unread): string => clauses.filter(Boolean).join(' /
 
 /** Reads each of the owner's messages once for facts, after its chat has gone quiet. */
 export function learnFromChats(
-  { db, commit, queue, bus, agent, settings, log, onStop }: Core,
+  { db, commit, queue, bus, agent, settings, log, nodes, onStop }: Core,
   { facts, finder }: { facts: Facts; finder: FactFinder },
 ): void {
   /** Saves a paid call on small talk, questions and commands. */
@@ -81,27 +81,38 @@ export function learnFromChats(
     );
   }
 
-  queue.work(LEARNING_QUEUE, 1, async (job) => {
-    const chat = await db.selectFrom('sessions').select('last_active_at').where('id', '=', job.key).executeTakeFirst();
-    if (!chat) return undefined;
-    const quietAt = Date.parse(chat.last_active_at) + QUIET_MS;
-    if (Date.now() < quietAt && quietAt < Date.now() + 2 * QUIET_MS) return quietAt;
-    const batch = await nextBatch(job.key);
-    if (!batch.length) return undefined;
-    let lessons: Lesson[];
-    try {
-      lessons = await lessonsIn(batch, job.signal);
-    } catch (error) {
-      if (!(error instanceof ModelError) || error.retryable) throw error;
-      log.info(`Facts will be learned later. ${error.message}`);
-      return Date.now() + REFUSED_WAIT_MS;
-    }
-    // A message that the owner has overruled in part is read again without that part.
-    const overruled = new Set<number>();
-    for (const lesson of lessons) if (!(await apply(lesson, batch, job))) overruled.add(lesson.messageId);
-    await job.commit((trx) => unlearned(trx, queue).markRead(batch.flatMap(({ id }) => (overruled.has(id) ? [] : id))));
-    return Date.now();
-  });
+  queue.work(
+    LEARNING_QUEUE,
+    1,
+    async (job) => {
+      const chat = await db
+        .selectFrom('sessions')
+        .select('last_active_at')
+        .where('id', '=', job.key)
+        .executeTakeFirst();
+      if (!chat) return undefined;
+      const quietAt = Date.parse(chat.last_active_at) + QUIET_MS;
+      if (Date.now() < quietAt && quietAt < Date.now() + 2 * QUIET_MS) return quietAt;
+      const batch = await nextBatch(job.key);
+      if (!batch.length) return undefined;
+      let lessons: Lesson[];
+      try {
+        lessons = await lessonsIn(batch, job.signal);
+      } catch (error) {
+        if (!(error instanceof ModelError) || error.retryable) throw error;
+        log.info(`Facts will be learned later. ${error.message}`);
+        return Date.now() + REFUSED_WAIT_MS;
+      }
+      // A message that the owner has overruled in part is read again without that part.
+      const overruled = new Set<number>();
+      for (const lesson of lessons) if (!(await apply(lesson, batch, job))) overruled.add(lesson.messageId);
+      await job.commit((trx) =>
+        unlearned(trx, queue).markRead(batch.flatMap(({ id }) => (overruled.has(id) ? [] : id))),
+      );
+      return Date.now();
+    },
+    { only: () => nodes.isOwner },
+  );
 
   // A turn writes nothing for this: the cursor finds its messages later, also after a crash.
   let timer: NodeJS.Timeout | undefined;

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { wordsOf } from '../../search/words-of.ts';
 
 /** What only says who is speaking: "I live in York" and "The user lives in York" are one fact. */
@@ -20,9 +21,13 @@ const stemsOf = (text: string): string[] => wordsOf(unframed(text)).flatMap(({ t
 const withoutS = (word: string): string =>
   word.replace(/(?<=..)ies$/, 'y').replace(/(?<=ch|sh|ss|x|o)es$|(?<=[^s])s$/, '');
 
-/** The same for two wordings of one fact. It errs on the side of telling them apart, since a match drops one. */
+/** The same for two wordings of one fact. It errs on the side of telling them apart, since a match drops one. It is a hash, because an index takes only short texts. */
 export const gistOf = (text: string): string =>
-  [...wordsOf(unframed(text)).map((word) => withoutS(word.text)), ...(text.match(SIGN) ?? [])].join(' ') || text;
+  hash(
+    'sha256',
+    [...wordsOf(unframed(text)).map((word) => withoutS(word.text)), ...(text.match(SIGN) ?? [])].join(' ') || text,
+    'base64url',
+  );
 
 /** The share, from 0 to 1, of the telling words of `part` that `whole` holds too. */
 export function shareIn(part: string, whole: string): number {

@@ -20,7 +20,7 @@ const IDLE_MS = { latest: 10 * 60_000, earlier: 60_000 };
 const RETRY_MS = 30 * 60_000;
 const MOST = { lines: 60, characters: 6000, summary: 400 };
 
-export function openSummaries({ db, queue, agent, log }: Core, when: (iso: string) => string): Summaries {
+export function openSummaries({ db, queue, agent, log, nodes }: Core, when: (iso: string) => string): Summaries {
   const system = readPrompt('recall/summarise');
   const heading = readPrompt('recall/recent-chats');
 
@@ -56,30 +56,35 @@ export function openSummaries({ db, queue, agent, log }: Core, when: (iso: strin
   }
 
   // Only the chats that a prompt can show are summarised, so an imported archive costs a few calls.
-  queue.work(QUEUE, 1, async (job) => {
-    const latest = await db
-      .selectFrom('sessions')
-      .leftJoin('chat_summaries', 'session_id', 'id')
-      .select(['id', 'last_active_at', 'at'])
-      .orderBy('last_active_at', 'desc')
-      .limit(SHOWN + 1)
-      .execute();
-    const later: number[] = [];
-    for (const [place, { id, last_active_at, at }] of latest.entries()) {
-      if (at === last_active_at) continue;
-      const idleAt = Date.parse(last_active_at) + (place === 0 ? IDLE_MS.latest : IDLE_MS.earlier);
-      if (idleAt > Date.now()) {
-        later.push(idleAt);
-        continue;
+  queue.work(
+    QUEUE,
+    1,
+    async (job) => {
+      const latest = await db
+        .selectFrom('sessions')
+        .leftJoin('chat_summaries', 'session_id', 'id')
+        .select(['id', 'last_active_at', 'at'])
+        .orderBy('last_active_at', 'desc')
+        .limit(SHOWN + 1)
+        .execute();
+      const later: number[] = [];
+      for (const [place, { id, last_active_at, at }] of latest.entries()) {
+        if (at === last_active_at) continue;
+        const idleAt = Date.parse(last_active_at) + (place === 0 ? IDLE_MS.latest : IDLE_MS.earlier);
+        if (idleAt > Date.now()) {
+          later.push(idleAt);
+          continue;
+        }
+        await summarise(job, id, last_active_at).catch((error: Error) => {
+          job.signal.throwIfAborted();
+          log.info({ err: error }, `A chat was not summarised, and will be tried again: ${error.message}`);
+          later.push(Date.now() + RETRY_MS);
+        });
       }
-      await summarise(job, id, last_active_at).catch((error: Error) => {
-        job.signal.throwIfAborted();
-        log.info({ err: error }, `A chat was not summarised, and will be tried again: ${error.message}`);
-        later.push(Date.now() + RETRY_MS);
-      });
-    }
-    return later.length ? Math.min(...later) : undefined;
-  });
+      return later.length ? Math.min(...later) : undefined;
+    },
+    { only: () => nodes.isOwner },
+  );
 
   return {
     request: (trx) => queue.enqueue(trx, QUEUE, 'latest', Date.now() + IDLE_MS.earlier),
