@@ -25,7 +25,8 @@ export interface SlotSetup<E, Choice> {
   /** Plain data: two choices are the same when their JSON is. */
   choose(): Choice;
   open(choice: Choice, store: ModelStore): Promise<E>;
-  onReady?(): void;
+  /** Runs once the engine is open. The status says "Ready" only when it has finished. */
+  onReady?(): unknown;
 }
 
 interface Tenant<E> {
@@ -34,6 +35,7 @@ interface Tenant<E> {
   opened: Promise<E>;
   replaced: PromiseWithResolvers<undefined>;
   engine?: E;
+  ready?: boolean;
   error?: Error;
   leases: number;
 }
@@ -57,10 +59,11 @@ export function createSlot<E extends Engine, Choice>(setup: SlotSetup<E, Choice>
       leases: 0,
     };
     opened.then(
-      (engine) => {
+      async (engine) => {
         tenant.engine = engine;
-        if (retired.has(tenant)) void sweep();
-        else setup.onReady?.();
+        if (retired.has(tenant)) return sweep();
+        if (setup.onReady) await setup.onReady();
+        tenant.ready = true;
       },
       (error: Error) => {
         tenant.error = error;
@@ -117,8 +120,8 @@ export function createSlot<E extends Engine, Choice>(setup: SlotSetup<E, Choice>
     peek: () => current.engine,
     refresh,
     status() {
-      const { engine, error, store } = current;
-      if (engine) return { ready: true, stage: 'Ready', progress: 1, indeterminate: false, error: null };
+      const { ready, error, store } = current;
+      if (ready) return { ready: true, stage: 'Ready', progress: 1, indeterminate: false, error: null };
       if (error)
         return {
           ready: false,

@@ -1,43 +1,40 @@
-import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
-import { loadPhonemizer } from '../phonemes/load-phonemizer.ts';
-import { voiceMethods } from '../phonemes/voice-methods.ts';
+import { growingWindows } from '../phonemes/growing-windows.ts';
+import { type VoiceOptions, voiceMethods } from '../phonemes/voice-methods.ts';
+import { FILES, FRAME_SIZE, SAMPLE_RATE } from './converted-voice.ts';
+import { type InputFiles, loadInputs } from './load-inputs.ts';
+import { loadVocoder } from './load-vocoder.ts';
 
-export interface KokoroOptions {
-  runtime: string;
-  phonemizer: string;
-  model: string;
-  tokenizer: string;
-  /** The voice: one style vector for each length of input. */
-  styles: string;
-  accent: string;
-  sampleRate: number;
-  threads: number;
-}
+export type KokoroOptions = VoiceOptions & InputFiles;
 
-const STYLE_SIZE = 256;
-/** Sounds that eSpeak writes and Kokoro's English voices know by another symbol. */
-const RESPELLED: Record<string, string> = { r: 'ɹ', x: 'k', ɬ: 'l', ʲ: 'j' };
+const FIRST_WINDOW_FRAMES = 6;
+/** Bounds the time that a cancellation waits, and the memory that is kept for the work. */
+const MAX_WINDOW_FRAMES = 24;
+/** Frames of less energy make no sound. Kokoro puts 300 ms of them before a phrase and 500 after it. */
+const SILENCE = -9;
 
-serveInference(async (options: KokoroOptions) => {
-  const ort = loadOnnxRuntime(options.runtime);
-  const session = await ort.InferenceSession.create(options.model, sessionOptions(options.threads));
-  const vocabulary: Record<string, number> = JSON.parse(await readFile(options.tokenizer, 'utf8')).model.vocab;
-  const styles = new Float32Array(new Uint8Array(await readFile(options.styles)).buffer);
+serveInference(async ({ runtime, folder, threads, sampleRate, ...files }: KokoroOptions) => {
+  const ort = loadOnnxRuntime(runtime);
+  const options = sessionOptions(threads);
+  const prosody = await ort.InferenceSession.create(join(folder, FILES.prosody), options);
+  const vocode = await loadVocoder(ort, folder, options);
+  const { phonemize, feedsFor } = await loadInputs(ort, files);
 
   return voiceMethods({
-    sampleRate: options.sampleRate,
-    phonemize: loadPhonemizer(options.phonemizer, options.accent),
+    modelRate: SAMPLE_RATE,
+    sampleRate,
+    phonemize,
     async *synthesize(phonemes) {
-      const ids = [...phonemes].flatMap((symbol) => vocabulary[RESPELLED[symbol] ?? symbol] ?? []);
-      const style = styles.slice(ids.length * STYLE_SIZE, (ids.length + 1) * STYLE_SIZE);
-      const { waveform } = await session.run({
-        input_ids: new ort.Tensor('int64', [0, ...ids, 0], [1, ids.length + 2]),
-        style: new ort.Tensor('float32', style, [1, STYLE_SIZE]),
-        speed: new ort.Tensor('float32', [1]),
-      });
-      yield waveform?.data as Float32Array;
+      const results = await prosody.run(feedsFor(phonemes));
+      const [frames, tone] = prosody.outputNames.map((name) => results[name]?.data) as [Float32Array, Float32Array];
+      const energy = frames.subarray(-frames.length / FRAME_SIZE);
+      const sounds = (value: number): boolean => value > SILENCE;
+      const [from, to] = [Math.max(0, energy.findIndex(sounds)), energy.findLastIndex(sounds) + 1];
+      for (const [start, end] of growingWindows(from, to, FIRST_WINDOW_FRAMES, MAX_WINDOW_FRAMES)) {
+        yield await vocode({ frames, tone }, start, end);
+      }
     },
   });
 });

@@ -1,13 +1,12 @@
-import { open, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
 import {
   type AttributeProto,
   AttributeType,
   DataType,
   encodeModel,
-  type GraphProto,
+  type ModelProto,
   type ValueInfoProto,
 } from './model-proto.ts';
+import { saveModel } from './save-model.ts';
 
 /** The name of a tensor in a graph. The empty name leaves out an optional input. */
 export type Value = string;
@@ -33,9 +32,6 @@ export interface GraphBuilder {
   save(path: string): Promise<void>;
 }
 
-/** Windows maps files at multiples of this. */
-const MAPPING_BYTES = 65_536;
-
 function attribute([name, value]: [string, Attributes[string]]): AttributeProto {
   if (typeof value === 'number') return { name, type: AttributeType.int, i: value };
   if (typeof value === 'string') return { name, type: AttributeType.string, s: Buffer.from(value) };
@@ -54,9 +50,20 @@ function valueInfo(name: string, elemType: number, dims?: (number | string)[]): 
   return { name, type: { tensorType: { elemType, shape: dim && { dim } } } };
 }
 
-/** Writes an ONNX graph (opset 17, with ONNX Runtime's own operators) as ordinary function calls. */
-export function graphBuilder(): GraphBuilder {
-  const graph: GraphProto = { name: 'graph', node: [], initializer: [], input: [], output: [], valueInfo: [] };
+const emptyModel = (): ModelProto => ({
+  irVersion: 8,
+  opsetImport: [{ domain: '', version: 17 }],
+  graph: { name: 'graph', node: [], initializer: [], input: [], output: [], valueInfo: [] },
+});
+
+/** Writes an ONNX graph as ordinary function calls, or adds to that of `base`. ONNX Runtime's own operators may be used. */
+export function graphBuilder(base = emptyModel()): GraphBuilder {
+  const { graph } = base;
+  const model = {
+    irVersion: base.irVersion,
+    graph,
+    opsetImport: [...base.opsetImport, { domain: 'com.microsoft', version: 1 }],
+  };
   let names = 0;
   const nextName = (): Value => `v${names++}`;
 
@@ -74,37 +81,6 @@ export function graphBuilder(): GraphBuilder {
     return output;
   }
 
-  function encode(initializer = graph.initializer): Uint8Array {
-    const opsetImport = [
-      { domain: '', version: 17 },
-      { domain: 'com.microsoft', version: 1 },
-    ];
-    return encodeModel({ irVersion: 8, opsetImport, graph: { ...graph, initializer } });
-  }
-
-  async function save(path: string): Promise<void> {
-    const file = await open(`${path}.data`, 'w');
-    const initializer = graph.initializer.map((tensor) => ({ ...tensor }));
-    let offset = 0;
-    try {
-      for (const tensor of initializer) {
-        const { rawData } = tensor;
-        if (!rawData || rawData.length < MAPPING_BYTES) continue;
-        const { length } = rawData;
-        const padding = new Uint8Array(-length & (MAPPING_BYTES - 1));
-        await writeFile(file, [rawData, padding]);
-        const place = Object.entries({ location: `${basename(path)}.data`, offset, length });
-        tensor.externalData = place.map(([key, value]) => ({ key, value: String(value) }));
-        tensor.dataLocation = 1;
-        tensor.rawData = undefined;
-        offset += length + padding.length;
-      }
-    } finally {
-      await file.close();
-    }
-    await writeFile(path, encode(initializer));
-  }
-
   return {
     input(name, type, dims): Value {
       graph.input.push(valueInfo(name, DataType[type], dims));
@@ -119,7 +95,7 @@ export function graphBuilder(): GraphBuilder {
     ints: (...values) => constant(BigInt64Array.from(values, BigInt), [values.length]),
     op: (type, inputs, attributes) => ops(1, type, inputs, attributes)[0] as Value,
     ops,
-    encode,
-    save,
+    encode: () => encodeModel(model),
+    save: (path) => saveModel(model, path),
   };
 }

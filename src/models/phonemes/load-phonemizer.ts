@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { loadEspeak } from './load-espeak.ts';
+import { writesLatin } from './writes-latin.ts';
 
 /** Both models are trained on sentences, and Kokoro takes at most 510 phonemes. */
 const MAX_PHONEMES = 400;
@@ -12,24 +12,31 @@ const PART = new RegExp(
 /** eSpeak spells out hums that have no vowel. */
 const HUM = /\b(?:m+-?hm+|mm+)\b(?<!\d ?mm)/gi;
 
-/**
- * Loads eSpeak NG from `store.engine('phonemizer')`. It is under the GPL, so only child processes load it.
- * The function gives IPA with stress marks and punctuation, in parts that a model can take. Words in other scripts,
- * which eSpeak would spell letter by letter, are left out.
- */
-export function loadPhonemizer(engineFolder: string, accent: string): (text: string) => Promise<string[]> {
-  const espeak: { phonemize(text: string, accent: string): Promise<string[]> } = createRequire(
-    join(engineFolder, 'package.json'),
-  )('phonemizer');
+/** A phoneme without its stress or length, or a mark of palatalisation. */
+const SOUND = /ʲ|[^_ ˈˌːʲ]+/g;
 
-  return async (text) => {
-    const latin = text.normalize('NFKC').replace(FOREIGN, ' ').replace(HUM, 'hmm');
+/**
+ * The function gives IPA with stress marks and punctuation, in parts that a model can take. `respelled` names phonemes
+ * that the model knows by another symbol.
+ */
+export async function loadPhonemizer(
+  engineFolder: string,
+  accent: string,
+  respelled: Record<string, string> = {},
+): Promise<(text: string) => string[]> {
+  const espeak = await loadEspeak(engineFolder, accent);
+  const isLatin = writesLatin(accent);
+
+  return (text) => {
+    const plain = text.normalize('NFKC').replace(HUM, 'hmm');
     const clauses: string[] = [];
-    // eSpeak drops punctuation, which the voices need for their intonation.
-    for (const [, words = '', mark = ''] of latin.matchAll(CLAUSE)) {
+    // eSpeak would spell out words in other scripts, and it drops punctuation, which the voices need for their intonation.
+    for (const [, words = '', mark = ''] of (isLatin ? plain.replace(FOREIGN, ' ') : plain).matchAll(CLAUSE)) {
       if (!/[\p{L}\p{N}]/u.test(words)) continue;
-      const phonemes = (await espeak.phonemize(words, accent)).join(' ');
-      clauses.push(phonemes.replace(/\([a-z-]+\)/g, '') + mark);
+      const phonemes = espeak(words)
+        .replace(/\([a-z-]+\)|\| /g, '')
+        .replace(SOUND, (sound) => respelled[sound] ?? sound);
+      clauses.push((/^[¿¡]/.exec(words)?.[0] ?? '') + phonemes.replaceAll('_', '').trim() + mark);
     }
     return (clauses.join(' ').match(PART) ?? []).map((part) => part.trim());
   };

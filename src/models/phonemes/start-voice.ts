@@ -3,20 +3,27 @@ import { type InferenceSetup, startInference } from '../inference/start-inferenc
 import type { Synthesizer } from '../speech.ts';
 import type { ModelStore } from '../store/model-store.ts';
 import { canSpeak } from './can-speak.ts';
-import type { VoiceMethods } from './voice-methods.ts';
+import type { VoiceMethods, VoiceOptions } from './voice-methods.ts';
+import { writesLatin } from './writes-latin.ts';
 
 export interface VoiceSetup {
   store: ModelStore;
   log: Logger;
   voice: string;
+  /** The voice's own, unless this is given. */
+  sampleRate?: number;
 }
 
-/** Runs an English voice whose process serves `voiceMethods`. */
-export async function startVoice<Options>(setup: InferenceSetup<Options>, sampleRate: number): Promise<Synthesizer> {
+/** Runs a voice whose process serves `voiceMethods`. */
+export async function startVoice<Options extends VoiceOptions>(
+  setup: InferenceSetup<Options>,
+  accent: string,
+): Promise<Synthesizer> {
   const inference = await startInference<VoiceMethods, Options>(setup);
   return {
-    sampleRate,
-    canSpeak,
+    sampleRate: setup.options.sampleRate,
+    streams: true,
+    canSpeak: writesLatin(accent) ? canSpeak : () => true,
     speak: (text, signal) => inference.stream('speak', text, signal),
     close: inference.close,
   };

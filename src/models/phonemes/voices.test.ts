@@ -78,9 +78,9 @@ describe.each([
 });
 
 test('phonemes keep stress and punctuation, and long text comes in parts', async () => {
-  const phonemize = loadPhonemizer(await store.engine('phonemizer'), 'en-us');
-  expect(await phonemize('Sure, church?')).toEqual(['ʃˈʊɹ, tʃˈɜːtʃ?']);
-  const parts = await phonemize('church '.repeat(200));
+  const phonemize = await loadPhonemizer(await store.engine('espeak'), 'en-us');
+  expect(phonemize('Sure, church?')).toEqual(['ʃˈʊɹ, tʃˈɜːtʃ?']);
+  const parts = phonemize('church '.repeat(200));
   expect(parts.join(' ').split(' ')).toEqual(Array(200).fill('tʃˈɜːtʃ'));
   expect(Math.max(...parts.map((part) => part.length))).toBeLessThan(510);
 });

@@ -7,15 +7,15 @@ import type { PiperOptions } from './piper-process.ts';
 import { preparePiper } from './prepare-piper.ts';
 
 /** A Piper voice in its own child process, downloaded first if need be. */
-export async function openPiper({ store, log, voice }: VoiceSetup): Promise<Synthesizer> {
-  const [folder, runtime, phonemizer] = await Promise.all([
+export async function openPiper({ store, log, voice, sampleRate }: VoiceSetup): Promise<Synthesizer> {
+  const [folder, runtime, espeak] = await Promise.all([
     preparePiper(store, voice),
     store.engine('onnxruntime'),
-    store.engine('phonemizer'),
+    store.engine('espeak'),
   ]);
   const config: PiperOptions['config'] = JSON.parse(await readFile(join(folder, 'config.json'), 'utf8'));
-  const options = { runtime, phonemizer, folder, config, threads: Math.min(2, availableParallelism()) };
+  const threads = Math.min(2, availableParallelism());
+  const options = { runtime, espeak, folder, config, threads, sampleRate: sampleRate ?? config.audio.sample_rate };
   const entry = new URL('./piper-process', import.meta.url);
-  const piper = await startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.audio.sample_rate);
-  return { ...piper, streams: true };
+  return startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.espeak.voice);
 }

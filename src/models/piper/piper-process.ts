@@ -3,14 +3,10 @@ import type { InferenceSession, Tensor } from 'onnxruntime-common';
 import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
 import { loadPhonemizer } from '../phonemes/load-phonemizer.ts';
-import { voiceMethods } from '../phonemes/voice-methods.ts';
+import { type VoiceOptions, voiceMethods } from '../phonemes/voice-methods.ts';
 import { decodeInWindows } from './decode-in-windows.ts';
 
-export interface PiperOptions {
-  runtime: string;
-  phonemizer: string;
-  folder: string;
-  threads: number;
+export interface PiperOptions extends VoiceOptions {
   config: {
     audio: { sample_rate: number };
     espeak: { voice: string };
@@ -19,15 +15,18 @@ export interface PiperOptions {
   };
 }
 
-const run = async (session: InferenceSession, feeds: Record<string, Tensor>): Promise<Tensor> =>
-  Object.values(await session.run(feeds))[0] as Tensor;
-
-serveInference(async ({ runtime, phonemizer, folder, threads, config }: PiperOptions) => {
+serveInference(async ({ runtime, espeak, folder, threads, sampleRate, config }: PiperOptions) => {
   const ort = loadOnnxRuntime(runtime);
   const encoder = await ort.InferenceSession.create(join(folder, 'encoder.onnx'), sessionOptions(threads));
   const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), sessionOptions(threads));
   const { noise_scale, length_scale, noise_w } = config.inference;
   const scales = new ort.Tensor('float32', [noise_scale, length_scale, noise_w]);
+
+  /** A model of several speakers speaks as its first. */
+  async function run(session: InferenceSession, feeds: Record<string, Tensor>): Promise<Tensor> {
+    if (session.inputNames.includes('sid')) feeds.sid = new ort.Tensor('int64', [0]);
+    return Object.values(await session.run(feeds))[0] as Tensor;
+  }
 
   /** As in training: a start mark, a pad after every symbol, and an end mark. */
   function idsOf(phonemes: string): number[] {
@@ -36,8 +35,9 @@ serveInference(async ({ runtime, phonemizer, folder, threads, config }: PiperOpt
   }
 
   return voiceMethods({
-    sampleRate: config.audio.sample_rate,
-    phonemize: loadPhonemizer(phonemizer, config.espeak.voice),
+    modelRate: config.audio.sample_rate,
+    sampleRate,
+    phonemize: await loadPhonemizer(espeak, config.espeak.voice),
     async *synthesize(phonemes) {
       const ids = idsOf(phonemes);
       const input = new ort.Tensor('int64', ids, [1, ids.length]);
@@ -45,7 +45,7 @@ serveInference(async ({ runtime, phonemizer, folder, threads, config }: PiperOpt
       const channels = frames.dims[1] as number;
       yield* decodeInWindows(frames.data as Float32Array, channels, async (window) => {
         const tensor = new ort.Tensor('float32', window, [1, channels, window.length / channels]);
-        return (await run(decoder, { [decoder.inputNames[0] as string]: tensor })).data as Float32Array;
+        return (await run(decoder, { [decoder.inputNames.at(-1) as string]: tensor })).data as Float32Array;
       });
     },
   });

@@ -1,7 +1,7 @@
 import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { cutModel } from '../onnx/cut-model.ts';
 import { AttributeType, decodeModel, encodeModel } from '../onnx/model-proto.ts';
-import { cutModel } from '../phonemes/cut-model.ts';
 import type { ModelStore } from '../store/model-store.ts';
 import { piperFiles } from './piper-files.ts';
 

@@ -1,4 +1,4 @@
-import { DataType, type ModelProto, type ValueInfoProto } from '../onnx/model-proto.ts';
+import { DataType, type ModelProto, type ValueInfoProto } from './model-proto.ts';
 
 /** The part of a model that computes `outputs` from `inputs` and from any of its own inputs. All are float tensors. */
 export function cutModel(model: ModelProto, inputs: string[], outputs: string[]): ModelProto {
