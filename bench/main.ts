@@ -1,9 +1,9 @@
-// `npm run bench -- NAME [flags]` runs bench/NAME.bench.ts, which reads the flags itself.
+// `npm run bench -- NAME [flags]` runs bench/NAME.bench.ts, which reads the flags itself. The name defaults to race.
 import { readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 
 const names = readdirSync(import.meta.dirname).flatMap((file) => file.match(/^(.+)\.bench\.ts$/)?.[1] ?? []);
-const [name = ''] = process.argv.splice(2, 1);
+const [name = 'race'] = process.argv[2]?.startsWith('-') ? [] : process.argv.splice(2, 1);
 
 // Exit handlers stop what a benchmark has started.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import pidusage from 'pidusage';
@@ -7,17 +8,37 @@ export interface Usage {
   percentOfOneCore: number;
   /** Resident memory, in which pages that the processes share count once for each. */
   memoryMb: number;
+  /** The proportional set size, in which shared pages count once. NaN except on Linux. */
+  proportionalMb: number;
+}
+
+export const familyOf = (pid: number): Promise<number[]> => pidtree(pid, { root: true });
+
+async function total(pids: number[], field: 'ctime' | 'memory'): Promise<number> {
+  const stats = Object.values(await pidusage(pids));
+  pidusage.clear();
+  return stats.reduce((sum, usage) => sum + usage[field], 0);
+}
+
+/** The CPU that these processes use over the next `ms`, as a percentage of one core. */
+export async function measureCpu(pids: number[], ms: number): Promise<number> {
+  const [before, start] = [await total(pids, 'ctime'), performance.now()];
+  await sleep(ms);
+  return (100 * ((await total(pids, 'ctime')) - before)) / (performance.now() - start);
+}
+
+async function proportionalBytes(pid: number): Promise<number> {
+  const rollup = await readFile(`/proc/${pid}/smaps_rollup`, 'utf8').catch(() => '');
+  return 1024 * Number(rollup.match(/^Pss: +(\d+) kB/m)?.[1]);
 }
 
 /** What a process and all its descendants use over the next `ms`. */
 export async function measureUsage(pid: number, ms: number): Promise<Usage> {
-  const pids = await pidtree(pid, { root: true });
-  const total = async (field: 'ctime' | 'memory'): Promise<number> =>
-    Object.values(await pidusage(pids)).reduce((sum, stats) => sum + stats[field], 0);
-  const [before, start] = [await total('ctime'), performance.now()];
-  await sleep(ms);
-  const percentOfOneCore = (100 * ((await total('ctime')) - before)) / (performance.now() - start);
-  const memoryMb = (await total('memory')) / 1e6;
-  pidusage.clear();
-  return { processes: pids.length, percentOfOneCore, memoryMb };
+  const pids = await familyOf(pid);
+  return {
+    processes: pids.length,
+    percentOfOneCore: await measureCpu(pids, ms),
+    memoryMb: (await total(pids, 'memory')) / 1e6,
+    proportionalMb: (await Promise.all(pids.map(proportionalBytes))).reduce((sum, bytes) => sum + bytes) / 1e6,
+  };
 }

@@ -1,49 +1,87 @@
-// From the end of speech to the first sound of the reply, through the real command and its socket.
+// Beckon alone, from the end of speech to the first sound of the reply, through the real command and its socket.
 //
-//   npm run bench -- voice [--clips N] [--voice Piper|Kokoro] [--messages N] [--json]
-import { existsSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
+//   npm run bench -- voice [--clips N] [--voice Piper|Kokoro] [--messages N] [--load [--rate N]] [--json]
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { dataDir, modelsDir } from '../test/support/folders.ts';
-import { loadClips } from './voice/clips.ts';
-import { formatSummary } from './voice/format-summary.ts';
-import { startPacedModel } from './voice/paced-model.ts';
-import { runBaseline } from './voice/run-baseline.ts';
-import { runBeckon } from './voice/run-beckon.ts';
-import { summarise } from './voice/summarise.ts';
+import { describeMachine } from './describe-machine.ts';
+import { figure, markdownTable } from './markdown-table.ts';
+import { measureUsage } from './measure-usage.ts';
+import { spread } from './spread.ts';
+import { freePort } from './start-process.ts';
+import { evenly, findSpeech, inGroups, loadClips } from './voice/clips.ts';
+import { connectMicrophone } from './voice/connect-microphone.ts';
+import { enterBeckon } from './voice/contender.ts';
+import type { Turn } from './voice/describe-turn.ts';
+import { plantHistory } from './voice/plant-history.ts';
+import { playTurn } from './voice/play-turn.ts';
+import { startLoad } from './voice/start-load.ts';
+import { turnTable } from './voice/turn-table.ts';
+import { warmUp } from './voice/warm-up.ts';
+import { wholeNumber } from './whole-number.ts';
+
+const HEALTH_EVERY_MS = 100;
+const IDLE_MS = 5000;
 
 const { values: flags } = parseArgs({
   options: {
     clips: { type: 'string' },
-    messages: { type: 'string', default: '0' },
+    messages: { type: 'string' },
     voice: { type: 'string', default: 'Piper' },
+    load: { type: 'boolean' },
+    rate: { type: 'string' },
     json: { type: 'boolean' },
   },
 });
-if (flags.clips !== undefined && !/^[1-9]\d*$/.test(flags.clips))
-  throw new Error('--clips takes a number of sentences.');
-if (!/^\d+$/.test(flags.messages)) throw new Error('--messages takes how many old messages the home starts with.');
 if (!['Piper', 'Kokoro'].includes(flags.voice)) throw new Error('--voice takes Piper or Kokoro.');
-const speechDir = join(dataDir ?? join(import.meta.dirname, '../../shared/data'), 'speech');
-if (!existsSync(speechDir)) throw new Error('Set BECKON_TEST_DATA to a folder that holds speech/manifest.jsonl.');
+const [oldMessages, rate = 500] = [wholeNumber('messages', flags.messages), wholeNumber('rate', flags.rate)];
+const clips = loadClips(findSpeech(), wholeNumber('clips', flags.clips));
+const sentences = inGroups(clips, 'sentences');
 
-const clips = loadClips(speechDir, flags.clips ? Number(flags.clips) : undefined);
-const spoken = clips.filter(({ group }) => group !== 'noise');
-const model = await startPacedModel();
-// The baseline goes first, so that no download counts towards the time that Beckon takes to start.
-const baseline = await runBaseline(modelsDir, flags.voice, model, spoken);
-const run = await runBeckon(modelsDir, flags.voice, model, clips, Number(flags.messages));
-model.close();
+const sitePort = await freePort();
+const beckon = await enterBeckon({
+  settings: { BECKON_TTS_PROVIDER: flags.voice, BECKON_PRIVATE_TARGETS: `127.0.0.1:${sitePort}` },
+  furnish: oldMessages ? (home) => plantHistory(home, clips, oldMessages) : undefined,
+});
+// A search brings the word index up to date. Embedding goes on in the background, as after an import.
+if (oldMessages) await fetch(`${beckon.url}/api/search?q=garden`);
+// With work in the background it never falls idle.
+if (oldMessages || flags.load) beckon.fallIdle = () => sleep(200);
+await warmUp(beckon, clips);
 
-const setup = `Whisper base and ${flags.voice}; ${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.versions.node}`;
-const summary = summarise(run, baseline);
-if (flags.json) {
-  const turns = run.streaming.map(({ clip, healthMs: _, ...turn }) => ({
-    file: clip.file,
-    said: clip.text,
-    ...turn,
-    baselineHeard: baseline.find((other) => other.clip === clip)?.heard,
-  }));
-  console.log(JSON.stringify({ setup, ...summary, turns }, null, 2));
-} else console.log(`${setup}\n\n${formatSummary(summary)}`);
+let measured = false;
+const [idle] = await Promise.all([
+  measureUsage(beckon.pid, IDLE_MS).finally(() => (measured = true)),
+  (await connectMicrophone(beckon.url, true, () => {})).stream(new Float32Array(0), () => measured),
+]);
+
+const stopLoad = flags.load ? startLoad(beckon.url, sitePort, rate) : undefined;
+const healthMs: number[] = [];
+const probing = setInterval(async () => {
+  const start = performance.now();
+  await (await fetch(`${beckon.url}/health`)).arrayBuffer();
+  healthMs.push(performance.now() - start);
+}, HEALTH_EVERY_MS);
+
+const turns = { 'Streaming client': [] as Turn[], 'Plain client': [] as Turn[] };
+const heardOut = evenly(sentences, Math.ceil(sentences.length / 10));
+for (const [index, clip] of clips.entries()) {
+  if (index % 10 === 0) console.error(`Clip ${index + 1} of ${clips.length}`);
+  turns['Streaming client'].push(await playTurn(beckon, clip, heardOut.includes(clip) ? 'end' : 'sound'));
+}
+for (const clip of evenly(sentences, Math.ceil(sentences.length / 5))) {
+  turns['Plain client'].push(await playTurn({ ...beckon, streaming: false }, clip));
+}
+clearInterval(probing);
+const load = await stopLoad?.();
+await beckon.stop();
+
+const setup = `Whisper base and ${flags.voice}; ${describeMachine()}${load ? `; ${load}` : ''}`;
+const [table, health, { readyMs }] = [turnTable(turns), spread(healthMs), beckon];
+if (flags.json) console.log(JSON.stringify({ setup, table, health, idle, readyMs, turns }, null, 2));
+else {
+  console.log(`${setup}\n\n${markdownTable(table)}
+
+/health during turns: median ${figure(health.median, 1)} ms, p95 ${figure(health.p95, 1)} ms, longest ${figure(health.max, 1)} ms
+Idle and listening: ${figure(idle.percentOfOneCore, 1)}% of one core; PSS ${figure(idle.proportionalMb)} MB, RSS ${figure(idle.memoryMb)} MB, in ${idle.processes} processes
+Start to ready: ${figure(readyMs)} ms`);
+}

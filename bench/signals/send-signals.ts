@@ -3,6 +3,7 @@ import autocannon from 'autocannon';
 
 export interface Load {
   /** Replies with the status that was expected. */
+  count: number;
   perSecond: number;
   p99Ms: number;
   others: number;
@@ -14,7 +15,7 @@ export const CONNECTIONS = 64;
 export async function sendSignals(
   { url, secret }: { url: string; secret: string },
   bytes: number,
-  until: { duration: number } | { amount: number },
+  until: { duration: number; overallRate?: number } | { amount: number },
   expected: '202' | '401' = '202',
 ): Promise<Load> {
   const body = JSON.stringify({ note: 'x'.repeat(bytes - '{"note":""}'.length) });
@@ -23,6 +24,7 @@ export async function sendSignals(
   const result = await autocannon({ url, method: 'POST', body, headers, connections: CONNECTIONS, ...until });
   const count = result.statusCodeStats?.[expected]?.count ?? 0;
   return {
+    count,
     perSecond: count / result.duration,
     p99Ms: result.latency.p99,
     others: result.requests.total - count + result.errors,

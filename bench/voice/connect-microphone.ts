@@ -7,11 +7,12 @@ import { FRAME_MS, microphone } from './microphone.ts';
 export interface Connection {
   /** When the microphone's first sample was taken. */
   startedAt: number;
+  type(command: string): void;
   /** Sends each frame once its last sample would have been recorded, until `isDone`, and then hangs up. */
-  stream(audio: Float32Array, isDone: () => boolean): Promise<void>;
+  stream(audio: Float32Array, isDone: () => boolean, pace?: { leadMs?: number; speed?: number }): Promise<void>;
 }
 
-/** Opens a new chat. Hanging up cuts off any reply, so no turn runs into the next. */
+/** Opens a new chat. */
 export async function connectMicrophone(
   url: string,
   streaming: boolean,
@@ -33,18 +34,22 @@ export async function connectMicrophone(
   const startedAt = performance.now();
   return {
     startedAt,
-    async stream(audio, isDone) {
+    type: (command) => socket.send(JSON.stringify({ type: 'command', command } satisfies ClientFrame)),
+    async stream(audio, isDone, { leadMs, speed = 1 } = {}) {
       let dueAt = startedAt;
-      for (const frame of microphone(audio)) {
+      for (const frame of microphone(audio, leadMs)) {
         const pcm = Int16Array.from(frame, (sample) => Math.round(sample * 32768));
-        dueAt += FRAME_MS;
+        dueAt += FRAME_MS / speed;
         await sleep(Math.max(0, Math.ceil(dueAt - performance.now())));
-        if (failure) throw new Error(`Beckon failed: ${failure}`);
-        if (isDone()) break;
+        if (failure || isDone()) break;
         socket.send(pcm);
       }
       socket.close();
+      if (failure) throw new Error(`The conversation failed: ${failure}`);
       await once(socket, 'close');
     },
   };
 }
+
+export const samplesOf = ({ data }: { data: string }): Int16Array =>
+  new Int16Array(new Uint8Array(Buffer.from(data, 'base64')).buffer);

@@ -1,115 +1,67 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clip } from './clips.ts';
 import { connectMicrophone } from './connect-microphone.ts';
-import { LEAD_MS } from './microphone.ts';
-import type { PacedModel } from './paced-model.ts';
-import { createPlayback, type Playback } from './playback.ts';
+import type { Contender } from './contender.ts';
+import { describeTurn, type Turn } from './describe-turn.ts';
+import { followReplies } from './follow-replies.ts';
+import { lostWords } from './lost-words.ts';
+import { FRAME_MS, LEAD_MS } from './microphone.ts';
 
-/** Silence after which a clip counts as not having become a turn. */
-const NO_TURN_MS = 4000;
-/** A reply that is not interrupted for this long was the answer to the whole clip. */
-const STANDS_MS = 500;
-const STUCK_MS = 90_000;
-const HEALTH_EVERY_MS = 100;
+/** Longer than any contender waits for more speech. After it, one that is idle has nothing more to say. */
+const PATIENCE_MS = 3600;
+/** By now the last words have interrupted any reply that began without them. */
+const STANDS_MS = 700;
+const STUCK_MS = 60_000;
 
-/** Milliseconds after the last sample of speech. */
-export interface Timeline {
-  transcript?: number;
-  request?: number;
-  firstToken?: number;
-  audioStart?: number;
-  audible: number;
-}
+/** How far a turn is followed: until the model is asked, the first sound, or the end of the reply. */
+export type Until = 'request' | 'sound' | 'end';
 
-export interface Turn {
-  clip: Clip;
-  heard: string;
-  becameTurn: boolean;
-  /** Sound came before the speaker had finished. */
-  early: boolean;
-  /** Missing when no reply began after the speech. */
-  timeline?: Timeline;
-  /** Only when the reply was heard to its end. */
-  gapsMs?: number[];
-  healthMs: number[];
-}
-
-interface TurnSetup {
-  url: string;
-  model: PacedModel;
-  clip: Clip;
-  streaming: boolean;
-  hearOut: boolean;
-}
-
-/** Speaks one clip to Beckon in real time, and times what comes back. */
-export async function playTurn({ url, model, clip, streaming, hearOut }: TurnSetup): Promise<Turn> {
+/** Speaks one clip in a new chat, in real time, and times what comes back. The contender is idle again afterwards. */
+export async function playTurn(contender: Contender, clip: Clip, until: Until = 'sound'): Promise<Turn> {
+  const { url, model, streaming } = contender;
   model.script(clip.reply);
-  const transcripts: string[] = [];
-  const replies: { startedAt: number; playback: Playback; interrupted: boolean }[] = [];
-  let transcriptAt: number | undefined;
-  let becameTurn = false;
-  let busy = false;
-  let lastEventAt = 0;
-
+  const replies = followReplies();
   const connection = await connectMicrophone(url, streaming, (event, at) => {
-    const reply = replies.at(-1);
-    lastEventAt = at;
-    if (event.type === 'transcript') {
-      if (event.amends) transcripts.pop();
-      transcripts.push(event.text);
-      transcriptAt = at;
-    }
-    if (event.type === 'thinking_start') becameTurn = busy = true;
-    if (event.type === 'audio_start') {
-      replies.push({ startedAt: at, playback: createPlayback(event.sampleRate), interrupted: false });
-    }
-    if (event.type === 'audio_chunk') {
-      reply?.playback.add(new Int16Array(new Uint8Array(Buffer.from(event.data, 'base64')).buffer), at);
-    }
-    if (event.type === 'interrupt' && reply) reply.interrupted = true;
-    if (event.type === 'interrupt' || event.type === 'audio_end') busy = false;
+    replies.onEvent(event, at);
+    if (event.type === 'audio_start') model.vary();
   });
   const speechEndAt = connection.startedAt + LEAD_MS + clip.speechEndMs;
+  const describe = (): Turn => describeTurn(clip, speechEndAt, replies, model.calls);
 
-  function isDone(): boolean {
-    const now = performance.now();
-    if (now > speechEndAt + STUCK_MS) throw new Error(`The turn for ${clip.file} never ended.`);
-    const reply = replies.at(-1);
-    const audibleAt = reply?.interrupted ? undefined : reply?.playback.audibleAt;
-    if (audibleAt === undefined) return !busy && now > Math.max(speechEndAt, lastEventAt) + NO_TURN_MS;
-    if (audibleAt < speechEndAt) return now > speechEndAt + NO_TURN_MS && !(hearOut && busy);
-    return hearOut ? !busy : now > audibleAt + STANDS_MS;
+  function isUnderWay(): boolean {
+    const reply = replies.all.at(-1);
+    if (!reply || reply.ending) return false;
+    if (until === 'request') return model.calls.length === 0;
+    return until === 'end' || reply.playback?.audibleAt === undefined;
   }
 
-  const healthMs: number[] = [];
-  let streamed = false;
-  async function probeHealth(): Promise<void> {
-    for (; !streamed; await sleep(HEALTH_EVERY_MS)) {
-      const start = performance.now();
-      if (start < speechEndAt || clip.group === 'noise') continue;
-      await (await fetch(`${url}/health`)).arrayBuffer();
-      healthMs.push(performance.now() - start);
+  /** A slow contender may be answering the first half while it transcribes the second. */
+  function answersAll(): boolean {
+    const reply = replies.all.at(-1);
+    if (!reply || reply.ending === 'interrupt' || reply.closedAt < speechEndAt) return false;
+    return until === 'request' || lostWords(clip.text, describe().heard).length === 0;
+  }
+
+  let isOver = false;
+  async function watch(): Promise<void> {
+    for (; !isOver && performance.now() < speechEndAt + STUCK_MS; await sleep(FRAME_MS)) {
+      const sinceMs = performance.now() - speechEndAt;
+      if (sinceMs < STANDS_MS || isUnderWay()) continue;
+      if (answersAll()) return;
+      if (sinceMs < PATIENCE_MS) continue;
+      const before = replies.all.length;
+      await contender.fallIdle();
+      if (replies.all.length === before) return;
     }
   }
-  await Promise.all([connection.stream(clip.audio, isDone).finally(() => (streamed = true)), probeHealth()]);
 
-  const early = replies.some(
-    ({ playback: { audibleAt }, interrupted }) => audibleAt !== undefined && (interrupted || audibleAt < speechEndAt),
-  );
-  const turn: Turn = { clip, heard: transcripts.join(' '), becameTurn, early, healthMs };
-  const reply = replies.at(-1);
-  if (!reply || reply.interrupted || reply.playback.audibleAt === undefined) return turn;
-  if (hearOut) turn.gapsMs = reply.playback.gapsMs;
-  if (reply.playback.audibleAt < speechEndAt) return turn;
-  const call = model.calls.findLast(({ requestAt }) => requestAt < reply.startedAt);
-  const since = (at?: number): number | undefined => (at === undefined ? undefined : at - speechEndAt);
-  turn.timeline = {
-    transcript: since(transcriptAt),
-    request: since(call?.requestAt),
-    firstToken: since(call?.firstTokenAt),
-    audioStart: since(reply.startedAt),
-    audible: reply.playback.audibleAt - speechEndAt,
-  };
-  return turn;
+  const end = (): boolean => (isOver = true);
+  const streamed = connection.stream(clip.audio, () => isOver).catch(({ message }: Error) => message);
+  const [failure] = await Promise.all([streamed.finally(end), watch().finally(end)]);
+  const turn = describe();
+  const last = replies.all.at(-1);
+  if (until === 'end' && last?.ending === 'audio_end') turn.gapsMs = last.playback?.gapsMs;
+  await contender.cutOff?.();
+  await contender.fallIdle();
+  return failure ? { ...turn, failure } : turn;
 }

@@ -1,36 +1,27 @@
-/** First clauses of 1 to 12 words. */
-const OPENINGS = [
-  'Certainly,',
-  'Good question,',
-  'From my side,',
-  'That sounds quite reasonable,',
-  'If I understand you correctly,',
-  'Having thought about it a little,',
-  'There are several ways to see that,',
-  'I had a quick look at your notes,',
-  'When you put it to me in those words,',
-  'As far as I can tell from what you said,',
-  'It depends a great deal on how much time you have,',
-  'Most people who try this for the first time find it awkward,',
-];
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
-const SENTENCE_ENDS = [
-  'I would begin with the simplest part.',
-  'the morning is probably your best chance.',
-  'a short list should help you decide.',
-  'it seems wise to ask a friend.',
-  'we can work through the details together.',
-];
+/** Model-written, in the shapes of an assistant's answers: fewer than half have a comma. No two begin alike. */
+const FIRST_SENTENCES = readFileSync(join(import.meta.dirname, 'first-sentences.txt'), 'utf8')
+  .trim()
+  .split('\n');
 
-const FOLLOW_UPS = [
-  'After that, take a break and see how the rest of the day looks. Tell me when you would like to continue.',
-  'Keep the plan small at first, because it is easier to add things later. Shall I write it down for you?',
-  'The weather should stay dry until the evening, so there is plenty of time. I can remind you again after lunch.',
-];
+const PEOPLE = ['Anna', 'Ben', 'Clara', 'David', 'Emma', 'Frank', 'Grace', 'Henry', 'Iris', 'Jack', 'Kate'];
+const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
-/** About 35 words. No first sentence comes twice in 60 turns. */
+/** Replies beyond this many come round again. */
+export const DISTINCT_REPLIES = FIRST_SENTENCES.length;
+
+/** About 35 words. No sentence is in two replies, so a voice that keeps what it has said gains nothing. */
 export function replyFor(turn: number): string {
-  // A stride of 7 mixes short and long openings in a brief run too.
-  const opening = OPENINGS[(turn * 7) % OPENINGS.length];
-  return `${opening} ${SENTENCE_ENDS[turn % SENTENCE_ENDS.length]} ${FOLLOW_UPS[turn % FOLLOW_UPS.length]}`;
+  const [person, day] = [PEOPLE[turn % PEOPLE.length], DAYS[turn % DAYS.length]];
+  return [
+    FIRST_SENTENCES[turn % DISTINCT_REPLIES],
+    `${person} is free on ${day}.`,
+    `Keep ${day} simple at first, because ${person} can always add things later.`,
+    `Shall I remind you to call ${person} on ${day}?`,
+  ].join(' ');
 }
+
+/** The words before a reply's first punctuation, which is where a voice can most easily begin. */
+export const openingWords = (reply: string): number => reply.replace(/[,.!?].*/, '').split(' ').length;

@@ -16,7 +16,7 @@ function spell(number: number): string {
 }
 
 /** Drops what differs only in writing: case, punctuation, digits and abbreviations. */
-function words(text: string): string[] {
+export function words(text: string): string[] {
   const plain = text
     .toLowerCase()
     .replace(/(?<=\d),(?=\d{3})|['’]/g, '')

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MICROPHONE_RATE } from '../../src/protocol/frames.ts';
+import { connectMicrophone, samplesOf } from './connect-microphone.ts';
+import type { Contender } from './contender.ts';
+import { LEAD_MS } from './microphone.ts';
+
+/** Turn-taking goes by the audio's own time, so what is only counted can be played faster. */
+const SPEED = 4;
+/** Longer than Beckon waits for more speech. */
+const TAIL_MS = 2000;
+
+/** Whether the audio becomes a turn in a new chat. */
+export async function wakes(contender: Contender, audio: Float32Array): Promise<boolean> {
+  contender.model.script('Yes?');
+  let [woke, settled] = [false, false];
+  const connection = await connectMicrophone(contender.url, true, ({ type }) => {
+    woke ||= type === 'thinking_start';
+  });
+  const settling = sleep((LEAD_MS + (1000 * audio.length) / MICROPHONE_RATE + TAIL_MS) / SPEED)
+    .then(contender.fallIdle)
+    .finally(() => (settled = true));
+  await Promise.all([settling, connection.stream(audio, () => settled, { speed: SPEED })]);
+  return woke;
+}
+
+/** The contender's own voice saying `text`, as a microphone would give it. */
+export async function recordVoice(contender: Contender, text: string): Promise<Float32Array> {
+  contender.model.script(text);
+  const samples: number[] = [];
+  let [step, ended] = [1, false];
+  const connection = await connectMicrophone(contender.url, true, (event) => {
+    if (event.type === 'audio_start') step = event.sampleRate / MICROPHONE_RATE;
+    if (event.type === 'audio_chunk') for (const sample of samplesOf(event)) samples.push(sample / 32768);
+    ended ||= event.type === 'audio_end';
+  });
+  connection.type('Say it.');
+  await connection.stream(new Float32Array(0), () => ended);
+  return Float32Array.from({ length: samples.length / step }, (_, i) => samples[Math.floor(i * step)] ?? 0);
+}
