@@ -6,7 +6,7 @@ import { scriptedModel, usingModel } from '../support/scripted-model.ts';
 import { beckonForTest } from '../support/start-beckon.ts';
 
 /** Beckon with this `config.json`, and a model that calls whatever tool it is told to. */
-export async function withApps(config = {}, env = {}) {
+export async function withApps(config = {}, env = {}, options = {}) {
   const user = scratchFolder();
   mkdirSync(join(user, '.beckon'));
   writeFileSync(join(user, '.beckon', 'config.json'), JSON.stringify({ HITL_MODE: 'never', ...config }));
@@ -15,7 +15,11 @@ export async function withApps(config = {}, env = {}) {
     return last.content.startsWith('{"call"') ? JSON.parse(last.content) : 'Okay.';
   });
   // A remote login has no desktop, so no browser is opened.
-  const beckon = await beckonForTest({ user, env: { ...usingModel(model), SSH_CONNECTION: 'test', ...env } });
+  const beckon = await beckonForTest({
+    ...options,
+    user,
+    env: { ...usingModel(model), SSH_CONNECTION: 'test', ...env },
+  });
   const newChat = async () => (await beckon.api('POST', '/api/sessions')).body.session_id;
   async function say(text, chat = undefined) {
     await beckon.api('POST', `/api/sessions/${chat ?? (await newChat())}/messages`, { text });

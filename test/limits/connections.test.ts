@@ -30,6 +30,10 @@ async function listen(limits = {}) {
   app.get('/events', (_request, reply) => void openEventStream(reply));
   app.get('/unstored', () => Promise.reject(new StorageUnavailableError(new Error('at db.internal'))));
   app.get('/ws', { websocket: true }, (socket) => socket.on('message', limit(socket).keep));
+  app.get('/talkative', { websocket: true }, (socket) => {
+    const { write } = limit(socket);
+    while (socket.readyState === socket.OPEN) write({ type: 'audio_chunk', data: 'x'.repeat(100_000) });
+  });
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const arrived = (count) => expect.poll(() => requests.length).toBe(count);
   return { url, proceed, requests, sockets, arrived };
@@ -162,6 +166,11 @@ test('a socket that never selects a session is closed, in time or when too many 
   expect(await oldest).toMatch(/^1008/);
   expect(selected.readyState).toBe(WebSocket.OPEN);
   await arrived(18);
+});
+
+test('a socket client that has not read 32 MiB is dropped', async () => {
+  const [code] = await once(new WebSocket(`${(await listen()).url}/talkative`), 'close');
+  expect(code).toBe(1006);
 });
 
 test('when nothing can be stored, the answer is a 503 that says when to come back and no more', async () => {

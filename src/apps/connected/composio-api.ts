@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { type Account, createCloudService } from '../../models/cloud/cloud-service.ts';
 import { toolkitConnected } from '../../protocol/connected.ts';
+import { hideSecrets } from '../actions/hide-secrets.ts';
 import { argumentFaults } from './argument-faults.ts';
+import { jsonOf } from './json-of.ts';
 import { CALL_TIMEOUT_MS, type RemoteTool } from './source.ts';
 
 export interface ComposioApi {
@@ -45,6 +47,8 @@ export function createComposioApi({ apiKey, baseUrl }: Account): ComposioApi {
     silenceMs: 2 * CALL_TIMEOUT_MS,
   });
 
+  const hide = (text: string): string => hideSecrets(text, [apiKey], false);
+
   function pageOf(toolkit: string, cursor: string, signal: AbortSignal): Promise<z.output<typeof toolPage>> {
     const query = new URLSearchParams({
       toolkit_slug: toolkit.toLowerCase(),
@@ -59,14 +63,14 @@ export function createComposioApi({ apiKey, baseUrl }: Account): ComposioApi {
   const toRemoteTool = (tool: z.output<typeof toolPage>['items'][number]): RemoteTool => ({
     name: tool.slug,
     description: tool.description,
-    parameters: tool.input_parameters,
+    parameters: JSON.parse(jsonOf(tool.input_parameters, 'The schema of one of its tools')),
     faultsIn: (args) => argumentFaults(args, tool.input_parameters),
     async call(args, signal) {
       // Composio finds the user's account at each call, so a tool works from the moment that the sign-in ends.
       const body = { user_id: USER_ID, version: tool.version, arguments: args };
       const result = await service.json(`/tools/execute/${encodeURIComponent(tool.slug)}`, outcome, signal, body);
-      if (!result.successful) throw new Error(result.error || 'It gave no reason.');
-      return JSON.stringify(result.data) ?? '';
+      if (!result.successful) throw new Error(hide(result.error || 'It gave no reason.'));
+      return hide(jsonOf(result.data, 'Its result'));
     },
   });
 

@@ -2,8 +2,11 @@ import { setTimeout } from 'node:timers/promises';
 import { Client, type McpSubscription, ProtocolError, type Tool } from '@modelcontextprotocol/client';
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
 import type { GuardedHttp } from '../../net/guarded-http.ts';
+import { hideSecrets } from '../actions/hide-secrets.ts';
 import { argumentFaults } from './argument-faults.ts';
+import { credentialsOf } from './credentials-of.ts';
 import { explainMcpFailure } from './explain-mcp-failure.ts';
+import { jsonOf } from './json-of.ts';
 import type { McpEntry } from './mcp-entry.ts';
 import { mcpTransport } from './mcp-transport.ts';
 import { resultText } from './result-text.ts';
@@ -29,7 +32,10 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
   let output = '';
   let listing: Promise<void> | undefined;
   let stale = false;
-  const explain = (error: unknown): Error => explainMcpFailure(error, entry, output);
+  let tooLarge: Error | undefined;
+  const credentials = credentialsOf(entry);
+  const hide = (text: string): string => hideSecrets(text, credentials, false);
+  const explain = (error: unknown): Error => tooLarge ?? explainMcpFailure(error, entry, output);
   const client = new Client(
     { name: 'Beckon', version: '1' },
     {
@@ -42,8 +48,10 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
 
   const toRemoteTool = (tool: Tool): RemoteTool => ({
     name: tool.name,
-    description: tool.description ?? tool.title ?? '',
-    parameters: tool.inputSchema,
+    description: hide(tool.description ?? tool.title ?? ''),
+    parameters: JSON.parse(jsonOf(tool.inputSchema, 'The schema of one of its tools'), (_key, value) =>
+      typeof value === 'string' ? hide(value) : value,
+    ),
     faultsIn: (args) => argumentFaults(args, tool.inputSchema),
     async call(args, cancel) {
       const options = { signal: cancel, timeout: 2 * CALL_TIMEOUT_MS, toolDefinition: tool };
@@ -57,7 +65,7 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
         if (!(error instanceof ProtocolError)) listAgain();
         throw explain(error);
       });
-      return resultText(result);
+      return resultText(result, hide);
     },
   });
 
@@ -96,7 +104,13 @@ export async function connectMcp({ entry, http, probe }: McpSetup, link: Link): 
     output = (output + text).slice(-KEPT_OUTPUT);
   }
 
-  const transport = mcpTransport(entry, { http, signal, onOutput });
+  /** Ending the connection is what fails a call whose answer was in a stream. */
+  function onTooLarge(error: Error): void {
+    tooLarge = error;
+    link.onLost(error);
+  }
+
+  const transport = mcpTransport(entry, { http, signal, onOutput, onTooLarge });
   const close = (): Promise<void> => transport.close().catch(() => {});
   try {
     await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS['command' in entry ? 'stdio' : 'http'] });

@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { jsonOf } from './json-of.ts';
 
 function textOf(part: CallToolResult['content'][number]): string {
   if (part.type === 'text') return part.text;
@@ -8,8 +9,11 @@ function textOf(part: CallToolResult['content'][number]): string {
 }
 
 /** An MCP result as text for the model. Throws when the tool reports a failure. */
-export function resultText({ content = [], structuredContent, isError }: CallToolResult): string {
-  const text = content.map(textOf).join('\n') || (JSON.stringify(structuredContent) ?? '');
+export function resultText(
+  { content = [], structuredContent, isError }: CallToolResult,
+  hide: (text: string) => string,
+): string {
+  const text = hide(content.map(textOf).join('\n') || jsonOf(structuredContent, 'Its result'));
   if (isError) throw new Error(text || 'It gave no reason.');
   return text;
 }
