@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LEARNING_QUEUE } from '../src/memory/facts/unlearned.ts';
 import { scratchFolder } from './support/folders.ts';
 import { isLearning, scriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
-import { countStored, hurryJobs, queryStored } from './support/stored.ts';
+import { countStored, hurryJobs, isStored, queryStored, testOnce } from './support/stored.ts';
 
 const patiently = (read) => expect.poll(read, { timeout: 50_000 });
 
@@ -29,7 +27,7 @@ async function setUp({ learner = (_request) => '[]', env = undefined } = {}) {
     model,
     chat,
     newChat,
-    home: beckon.home,
+    holds: (word) => isStored(beckon, word),
     api: (method, path, body = undefined) => beckon.api(method, path, body),
     add: async (fact, category = undefined) => (await beckon.api('POST', '/api/facts', { fact, category })).body,
     facts: async () => (await beckon.get('/api/facts')).map(({ fact }) => fact).sort(),
@@ -55,7 +53,7 @@ async function setUp({ learner = (_request) => '[]', env = undefined } = {}) {
 }
 
 test('the API adds, lists, edits and deletes, and leaves no bytes behind', async () => {
-  const { api, add, facts, home } = await setUp();
+  const { api, add, facts, holds } = await setUp();
   const added = await add(' Keeps a quokka ', 'habit');
   expect(added).toMatchObject({ fact: 'Keeps a quokka', category: 'habit', confidence: 1 });
   expect((await api('GET', '/api/facts')).body).toEqual([added]);
@@ -69,10 +67,7 @@ test('the API adds, lists, edits and deletes, and leaves no bytes behind', async
   expect((await api('DELETE', path)).body).toEqual({ deleted: true, fact_id: added.id });
   expect((await api('DELETE', path)).status).toBe(404);
   expect((await api('PUT', path, { fact: 'x' })).status).toBe(404);
-  const files = readdirSync(home, { withFileTypes: true }).filter(
-    (file) => file.isFile() && !/lock|shm/.test(file.name),
-  );
-  for (const { name } of files) expect(readFileSync(join(home, name), 'latin1'), name).not.toMatch(/quokk|womba/);
+  expect([await holds('quokk'), await holds('womba')]).toEqual([false, false]);
 });
 
 test('the tool saves, corrects and forgets, and the learner brings nothing back', async () => {
@@ -128,7 +123,7 @@ test('the tool changes nothing unless one fact matches', async () => {
   expect(await facts()).toEqual(['My brother lives in Leeds']);
 });
 
-test('a few facts are all in the prompt, and of 2,000 the relevant ones are', async () => {
+testOnce('a few facts are all in the prompt, and of 2,000 the relevant ones are', async () => {
   const { say, add, model } = await setUp();
   await add('My first bicycle was a green Raleigh');
   await say('Hello');
@@ -147,7 +142,7 @@ test('a few facts are all in the prompt, and of 2,000 the relevant ones are', as
   expect(first.messages[0].content.length).toBeLessThan(10_000);
 });
 
-test("once a chat is quiet, one call reads the owner's words, and only what they bear out is kept", async () => {
+testOnce("once a chat is quiet, one call reads the owner's words, and only what they bear out is kept", async () => {
   const changes = [
     { said: 'I moved to York', fact: 'I live in York.', replaces: 1, category: 'identity' },
     { said: 'I teach chemistry', fact: 'I teach chemistry.', replaces: 2 },
@@ -200,7 +195,7 @@ test('a provider that is down loses nothing, and what is deleted meanwhile is no
   expect(owner.readings().at(-1)).not.toContain('Rex');
 });
 
-test('the embedded model remembers, corrects and forgets at once', { timeout: 300_000 }, async () => {
+testOnce('the embedded model remembers, corrects and forgets at once', { timeout: 300_000 }, async () => {
   const { say, facts } = await setUp({ env: {} });
   await say('Remember that I live in Leeds.');
   expect(await facts()).toEqual(['I live in Leeds.']);

@@ -9,7 +9,7 @@ import { scratchFolder } from './support/folders.ts';
 import { databaseOf } from './support/postgres.ts';
 import { scriptedModel, usingModel } from './support/scripted-model.ts';
 import { beckonForTest, spawnBeckon } from './support/start-beckon.ts';
-import { countStored } from './support/stored.ts';
+import { countStored, testOnce } from './support/stored.ts';
 
 /** A user with Yumii's files, in the forms that its storage code writes. Its chats stay open, and so in the WAL. */
 function yumiiUser({ config = {}, auth = {} } = {}) {
@@ -141,7 +141,7 @@ test('a repeat beside a running server brings only what is new, and leaves nothi
   expect(await count('messages where id > (select message_id from learning_cursor)')).toBe(0);
 });
 
-test('chats that come over are indexed before anyone searches', async () => {
+testOnce('chats that come over are indexed before anyone searches', async () => {
   const yumii = yumiiUser({});
   yumii.say('first', 'Hello.');
   await yumii.run();
@@ -153,7 +153,7 @@ test('chats that come over are indexed before anyone searches', async () => {
   await indexed().toBe(2);
 });
 
-test('a folder with only the port file is no find', async () => {
+testOnce('a folder with only the port file is no find', async () => {
   const beckon = await beckonForTest({ env: usingModel(await scriptedModel()) });
   expect(readdirSync(join(beckon.user, '.yumii'))).toEqual(['backend.port']);
   expect(await beckon.get('/api/import/yumii')).toEqual({ found: false, imported: false });

@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { connect } from './support/connect.ts';
 import { isSummary, startScriptedModel, usingModel } from './support/scripted-model.ts';
 import { startBeckon } from './support/start-beckon.ts';
-import { countStored, hurryJobs, queryStored, withStored } from './support/stored.ts';
+import { countStored, hurryJobs, isStored, queryStored, withStored } from './support/stored.ts';
 
 let model;
 let beckon;
@@ -146,14 +144,10 @@ test('finds by meaning once the model is there, and deleting leaves no bytes beh
   await hurry('embeddings');
   await expect.poll(() => counts('chat_summaries', 'search_vectors'), LONG).toEqual([2, 4]);
   await expect.poll(() => chatsWith('моя машина зламалася на трасі'), LONG).toEqual(['car']);
-  const filesWithMarker = () =>
-    readdirSync(beckon.home, { recursive: true, withFileTypes: true })
-      .filter((file) => file.isFile() && readFileSync(join(file.parentPath, file.name)).includes(marker.slice(2)))
-      .map(({ name }) => name);
-  expect(filesWithMarker().length > 0).toBe(!beckon.databaseUrl);
+  expect(await isStored(beckon, marker.slice(2))).toBe(true);
 
   await beckon.api('DELETE', '/api/sessions/car');
-  expect(filesWithMarker()).toEqual([]);
+  expect(await isStored(beckon, marker.slice(2))).toBe(false);
   expect(await search(marker)).toEqual([]);
   expect(await counts('chat_summaries', 'search_vectors', 'search_entries')).toEqual([1, 2, 2]);
 });

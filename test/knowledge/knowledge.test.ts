@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../support/folders.ts';
 import { startScriptedModel, usingModel } from '../support/scripted-model.ts';
 import { beckonForTest, startBeckon } from '../support/start-beckon.ts';
+import { isStored } from '../support/stored.ts';
 import { docxOf, pdfOf, wordTable } from './make-files.ts';
 
 let model;
@@ -136,24 +135,20 @@ describe('documents', { timeout: 90_000 }, () => {
 
   test('deleting a document or its bot leaves none of it on disk', async () => {
     const bot = await knowledgeOf(beckon);
-    const onDisk = (word) =>
-      readdirSync(beckon.home, { withFileTypes: true }).some(
-        (entry) => entry.isFile() && readFileSync(join(beckon.home, entry.name)).includes(word),
-      );
     const { id } = await bot.add({ text: 'The code is zqxjvk.' });
     await bot.add({ text: 'The other is wvkqzj.' });
-    expect(onDisk('zqxjvk')).toBe(true);
+    expect(await isStored(beckon, 'zqxjvk')).toBe(true);
     expect((await beckon.api('DELETE', `${bot.path}/${id}`)).body).toEqual({ deleted: true, id });
-    expect([onDisk('zqxjvk'), onDisk('wvkqzj')]).toEqual([false, true]);
+    expect([await isStored(beckon, 'zqxjvk'), await isStored(beckon, 'wvkqzj')]).toEqual([false, true]);
 
     const busy = (await bot.upload('big.csv', manyRows(20_000).replaceAll('Item', 'jjqqxx'))).body;
     await vi.waitFor(async () => expect(await bot.texts('S1')).toContain('sku: S1 | name: jjqqxx1'), patiently);
     await beckon.api('DELETE', `${bot.path}/${busy.id}`);
     expect(await bot.texts('S1')).not.toContain('sku: S1 | name: jjqqxx1');
-    await vi.waitFor(() => expect(onDisk('jjqqxx')).toBe(false), patiently);
+    await vi.waitFor(async () => expect(await isStored(beckon, 'jjqqxx')).toBe(false), patiently);
 
     await beckon.api('DELETE', `/v1/dashboard/bots/${bot.id}`);
-    await vi.waitFor(() => expect(onDisk('wvkqzj')).toBe(false), patiently);
+    await vi.waitFor(async () => expect(await isStored(beckon, 'wvkqzj')).toBe(false), patiently);
   });
 
   test('indexing that is killed half-way is finished after a restart, with nothing twice', async () => {

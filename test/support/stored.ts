@@ -1,13 +1,17 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CompiledQuery, Kysely } from 'kysely';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, test } from 'vitest';
 import { openSqlite } from '../../src/db/open-sqlite.ts';
 import { openStorage } from '../../src/db/open-storage.ts';
 import { openPostgres } from '../../src/db/postgres/open-postgres.ts';
 import { postgresAt } from '../../src/db/postgres/postgres-at.ts';
 import { sqliteDialect } from '../../src/db/sqlite-dialect.ts';
 import { scratchFolder } from './folders.ts';
-import { databaseOf, dropDatabaseOf } from './postgres.ts';
+import { databaseOf, dropDatabaseOf, onPostgres } from './postgres.ts';
+
+/** For a slow test that would learn nothing from a second database. */
+export const testOnce = onPostgres ? () => {} : test;
 
 /** An empty home and, in a run on PostgreSQL, an empty database. Both go when the current test ends. */
 export function placeForTest() {
@@ -51,4 +55,15 @@ export async function hurryJobs(beckon, queue) {
   await queryStored(beckon, 'update jobs set due_at = 0 where queue = ? and lease is null', queue);
   if (beckon.databaseUrl)
     await queryStored(beckon, "update pgboss.job set start_after = 'epoch' where name = ?", queue);
+}
+
+/** Whether a word is anywhere in the home's files or, on PostgreSQL, in a row of any table. */
+export async function isStored(beckon, word) {
+  const files = readdirSync(beckon.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  if (files.some(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(word))) return true;
+  if (!beckon.databaseUrl) return false;
+  const tables = await queryStored(beckon, "select tablename from pg_tables where schemaname = 'beckon'");
+  const rows = tables.map(({ tablename }) => `select whole::text from ${tablename} as whole`).join(' union all ');
+  const pattern = `${word}|${Buffer.from(word).toString('hex')}`;
+  return (await queryStored(beckon, `select 1 from (${rows}) as stored where whole ~ ? limit 1`, pattern)).length > 0;
 }
