@@ -7,6 +7,7 @@ import type { RevealedSecret, ServerEvent } from '../protocol/frames.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { PlayedSound } from '../voice/listening/played-sound.ts';
 import type { PlaybackClock } from '../voice/speaking/playback-clock.ts';
+import { createAsides } from './asides.ts';
 import type { Client } from './client.ts';
 import { askConfirmation, type Confirmation } from './confirmation.ts';
 import { errorEvent } from './error-event.ts';
@@ -48,8 +49,6 @@ export interface Turn {
   replaceable: Exchange['replaceable'];
 }
 
-const SLOW_TOOL_MS = 1200;
-const STILL_SLOW_MS = 10_000;
 const UNSPEAKABLE = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
 
 /** Resolves when a reply may make its first sound. */
@@ -76,43 +75,18 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
     played,
     signal,
   });
-  /** Spoken words that are Beckon's own and not the model's, by their place in everything spoken. */
-  const asides: { offset: number; length: number }[] = [];
-  let spokenLength = 0;
+  const asides = createAsides(reply, client.streaming && parts.voice !== undefined);
   let isCommitted = false;
   let thinking = true;
   let held: ServerEvent[] | undefined = [];
   let confirmation: Confirmation | undefined;
-  let slowTool: NodeJS.Timeout | undefined;
   let exchange: Exchange | undefined;
 
   const emit = (event: ServerEvent): void => void (held ? held.push(event) : client.send(event));
 
-  function say(words: string): void {
-    spokenLength += words.length;
-    reply.say(words);
-  }
-
-  function aside(words: string): void {
-    if (!client.streaming || !parts.voice) return;
-    asides.push({ offset: spokenLength, length: words.length + 2 });
-    say(` ${words} `);
-    reply.flush();
-  }
-
-  function fillSilence(words: string): void {
-    const untilQuiet = reply.clock.endsAt() + SLOW_TOOL_MS - performance.now();
-    if (untilQuiet <= 0) aside(words);
-    slowTool = setTimeout(
-      fillSilence,
-      untilQuiet > 0 ? untilQuiet : STILL_SLOW_MS,
-      untilQuiet > 0 ? words : 'Still on it.',
-    );
-  }
-
   async function approve({ call, tool }: PendingCall): Promise<true | string> {
     signal.throwIfAborted();
-    aside(`May I ${tool.intent?.(call.args) ?? `use ${call.name.replaceAll('_', ' ').toLowerCase()}`}?`);
+    asides.say(`May I ${tool.intent?.(call.args) ?? `use ${call.name.replaceAll('_', ' ').toLowerCase()}`}?`);
     confirmation = askConfirmation(call, emit);
     const outcome = await confirmation.outcome;
     confirmation = undefined;
@@ -126,18 +100,18 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
 
   async function think({ events }: Exchange): Promise<void> {
     for await (const event of events) {
-      clearTimeout(slowTool);
+      asides.stopFilling();
       // After an interruption the loop still runs out, so that a tool that has begun gets its result stored.
       if (signal.aborted) continue;
       if (event.type === 'text') {
         emit({ type: 'thinking_delta', text: event.text });
-        say(event.text);
+        asides.relay(event.text);
       } else if (event.type === 'reply') {
         if (event.message.calls) reply.flush();
         else reply.end();
       } else if (event.type === 'tool_start') {
         emit({ type: 'tool_status', tool: event.call.name, status: 'running' });
-        slowTool = setTimeout(fillSilence, SLOW_TOOL_MS, 'One moment.');
+        asides.fillSilence();
       } else if (event.status !== 'refused') emit({ type: 'tool_status', tool: event.call.name, status: 'done' });
     }
     stopThinking();
@@ -155,17 +129,16 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
     confirmation?.withdraw();
     stopThinking();
     controller.abort();
-    clearTimeout(slowTool);
+    asides.stopFilling();
     if (!isCommitted) {
       committed.reject(signal.reason);
       settled.resolve();
       return;
     }
-    const heard = reply.clock.heardBy(heardUntil);
-    const ownWords = asides.reduce((sum, { offset, length }) => sum + Math.min(length, Math.max(0, heard - offset)), 0);
+    const heard = asides.modelsShareOf(reply.clock.heardBy(heardUntil));
     emit(last);
     void announced.promise
-      .then(() => exchange?.keep(heard - ownWords))
+      .then(() => exchange?.keep(heard))
       .catch((error: Error) => parts.log.debug({ err: error }, 'The end of a turn was not stored.'))
       .finally(settled.resolve);
   }
