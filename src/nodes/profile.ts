@@ -1,10 +1,11 @@
 import { ACCESS, type Access, type Audience } from '../agent/audiences.ts';
 import type { Agent } from '../agent/create-agent.ts';
 import { isConfigured, modelChoice } from '../agent/model-choice.ts';
+import { SETTING_KEYS } from '../settings/keys.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** Must be the same everywhere, so the owner node's values hold on all nodes. */
-export const SHARED_SETTINGS = ['TIME_ZONE', 'RUN_RETENTION_DAYS', 'HITL_MODE'] as const;
+const SHARED_SETTINGS = SETTING_KEYS.filter((key) => /^(TIME_ZONE|HITL_MODE)$|_RETENTION_DAYS$/.test(key));
 
 /** What a node's settings let it do. It holds no secret. */
 export interface Profile {

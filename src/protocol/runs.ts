@@ -35,6 +35,7 @@ export type ToolStep = Extract<Step, { type: 'tool' }>;
 
 export const run = z.object({
   id: z.string(),
+  bot_id: z.string(),
   /** Null for a message to the builder. */
   trigger_id: z.string().nullable(),
   status: runStatus,

@@ -3,6 +3,7 @@ import type { PoolConfig } from 'pg';
 import { fromKysely, PgBoss } from 'pg-boss';
 import type { Logger } from 'pino';
 import type { Database } from '../db/schema.ts';
+import { StorageUnavailableError } from '../db/storage-unavailable.ts';
 import type { Claimed, Depth, JobStore } from './job-store.ts';
 
 export interface BossOptions {
@@ -41,7 +42,11 @@ export async function openBossJobs(options: BossOptions): Promise<JobStore & { c
 
   const made = new Set<string>();
   async function through(trx: Database, queue: string): Promise<{ db: ReturnType<typeof fromKysely> }> {
-    if (!made.has(queue)) await boss.createQueue(queue, { policy: 'stately' });
+    if (!made.has(queue)) {
+      await boss
+        .createQueue(queue, { policy: 'stately' })
+        .catch((error) => Promise.reject(new StorageUnavailableError(error)));
+    }
     made.add(queue);
     return { db: fromKysely(trx as never) };
   }

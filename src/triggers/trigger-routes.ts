@@ -21,6 +21,10 @@ const ALL = '/bots/:id/triggers';
 const ONE = `${ALL}/:tid`;
 
 export function triggerRoutes(app: Listener, triggers: Triggers, intake: Intake): void {
+  app.get('/triggers', { schema: { querystring: pageQuery, response: { 200: page(trigger) } } }, ({ query }) =>
+    triggers.list(undefined, query),
+  );
+
   app.get(ALL, { schema: { params: botParams, querystring: pageQuery, response: { 200: page(trigger) } } }, (request) =>
     triggers.list(request.params.id, request.query),
   );

@@ -16,7 +16,8 @@ import { findTrigger, fromRow, noSuchTrigger, type StoredTrigger, setTrigger } f
 
 /** Each change is published on the `triggers` topic. Another bot's trigger is a 404. */
 export interface Triggers {
-  list(botId: string, query: PageQuery): Promise<Page<Trigger>>;
+  /** Of one bot or of all. */
+  list(botId: string | undefined, query: PageQuery): Promise<Page<Trigger>>;
   get(botId: string, id: string): Promise<Trigger>;
   /** With `unseenIn`, the secret is also kept for one `reveal`. */
   create(botId: string, given: NewTrigger, unseenIn?: string): Promise<{ trigger: Trigger; shown: RevealedSecret }>;
@@ -115,7 +116,8 @@ export function createTriggers(core: Core, ledger: Ledger): Triggers {
   return {
     async list(botId, query) {
       const all = db.selectFrom('triggers').selectAll();
-      return pageOf(all.where('bot_id', '=', (await bots.get(botId)).id), query, (row) => toTrigger(fromRow(row)));
+      const chosen = botId === undefined ? all : all.where('bot_id', '=', (await bots.get(botId)).id);
+      return pageOf(chosen, query, (row) => toTrigger(fromRow(row)));
     },
     get: async (botId, id) => toTrigger(await owned(db, botId, id)),
     async create(botId, given, unseenIn) {

@@ -247,3 +247,18 @@ test('gives a schedule one unfinished run at most, whose input is the task', asy
   await expect.poll(nextOf).toBeGreaterThan(Date.parse(trigger.next_run_at) + 1000);
   expect((await door.get('/runs')).items).toMatchObject([{ input: 'Handle it.' }]);
 });
+
+test('lists the triggers and the runs of all bots', async () => {
+  door.model.script = (request) => (bodyOf(request) === 'stuck' ? never : 'Done.');
+  const here = await door.trigger();
+  const other = (await door.api('POST', '/bots', { name: 'Other' })).body;
+  const there = (await door.api('POST', `/bots/${other.id}/triggers`, { task: 'Handle it.' })).body;
+  const [stuck, done] = [await signal(here, 'stuck'), await signal(there)];
+  await door.reach(stuck, 'running');
+  await expect.poll(() => door.list('/runs?status=done')).toMatchObject([{ id: done.runId, bot_id: other.id }]);
+  expect(await door.list('/triggers')).toMatchObject([{ id: there.id }, { id: here.id }]);
+  const first = (await door.api('GET', '/runs?limit=1')).body;
+  const rest = await door.list(`/runs?cursor=${first.next_cursor}`);
+  expect([...first.items, ...rest].map(({ id }) => id)).toEqual([done.runId, stuck.runId]);
+  await door.api('DELETE', `/bots/${other.id}`);
+});

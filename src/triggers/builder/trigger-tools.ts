@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Scope } from '../../agent/audiences.ts';
 import { readPrompt } from '../../agent/read-prompt.ts';
-import { defineTool } from '../../agent/tool.ts';
-import type { Toolbox } from '../../agent/toolbox.ts';
+import { defineTool, type Tool } from '../../agent/tool.ts';
+import type { Occasion, Toolbox } from '../../agent/toolbox.ts';
 import type { Core } from '../../core.ts';
 import { schedule, type Trigger, triggerFields } from '../../protocol/triggers.ts';
 import { concerns, isBuilder } from '../concerns.ts';
@@ -60,7 +60,6 @@ export function triggerTools({ agent, settings }: Core, triggers: Triggers, log:
     description: 'Lets a signal from my system, or a schedule, wake the agent to do a task.',
     access: 'manage',
     input: fields,
-    alwaysAsks: (args) => Boolean(args.tools?.length),
     intent: (args) => `create the trigger "${args.name}"${granting(args)}`,
     async run({ tools: needed = [], response_mode = 'acknowledge', ...args }, { scope }) {
       const catalogue = await agent.catalogue(scope.bot);
@@ -91,7 +90,6 @@ export function triggerTools({ agent, settings }: Core, triggers: Triggers, log:
     description: 'Changes a trigger, pauses it (enabled: false) or turns it back on.',
     access: 'manage',
     input: fields.partial().extend({ trigger: which, enabled: z.boolean().optional() }),
-    alwaysAsks: (args) => Boolean(args.tools?.length),
     intent: (args) => `${args.enabled === false ? 'pause' : 'change'} the trigger "${args.trigger}"${granting(args)}`,
     async run({ trigger, tools: needed, schedule: timed, ...change }, { scope }) {
       const before = await pick(scope, trigger);
@@ -167,16 +165,25 @@ export function triggerTools({ agent, settings }: Core, triggers: Triggers, log:
     },
   });
 
+  /** Read for the notes, so that a turn about other things does not pay for it. Without one, any listed tool asks. */
+  const catalogues = new WeakMap<Occasion, Tool[]>();
+
   return {
     tools(occasion) {
       const unlisted = !concerns(occasion, TOPIC);
-      return [create, ...[list, update, remove, readRuns].map((tool) => ({ ...tool, unlisted }))];
+      const alwaysAsks = ({ tools = [] }: { tools?: string[] }): boolean =>
+        withoutFreeTools(catalogues.get(occasion) ?? [], 'acknowledge', tools).length > 0;
+      const others = [list, { ...update, alwaysAsks }, remove, readRuns];
+      return [{ ...create, alwaysAsks }, ...others.map((tool) => ({ ...tool, unlisted }))];
     },
-    async notes({ scope, messages }) {
+    async notes(occasion) {
+      const { scope, messages } = occasion;
       const asked = messages.filter(({ role }) => role === 'user').slice(-2);
       const wanted = isBuilder(scope) || (scope.audience === 'owner' && asked.some(({ text }) => CREATING.test(text)));
       if (!wanted) return [];
-      const text = readPrompt('triggers/grants', grantChoices(await agent.catalogue(scope.bot)));
+      const catalogue = await agent.catalogue(scope.bot);
+      catalogues.set(occasion, catalogue);
+      const text = readPrompt('triggers/grants', grantChoices(catalogue));
       return [isBuilder(scope) ? { access: 'manage', text } : { access: 'manage', text, perTurn: true }];
     },
   };

@@ -1,9 +1,9 @@
 import type { Core } from '../../core.ts';
 import { eraseDeleted } from '../../db/erase-deleted.ts';
 import type { Database } from '../../db/schema.ts';
+import { daysAgo, keepPruned } from '../../queue/keep-pruned.ts';
 import { firstBytes } from './stored-run.ts';
 
-const EVERY_MS = 3_600_000;
 const SLICE_RUNS = 100;
 const SLICE_BYTES = 2 ** 20;
 
@@ -31,26 +31,23 @@ async function deleteSlice(
 }
 
 /** Deletes runs `RUN_RETENTION_DAYS` after they ended, and a deleted bot's at once, a slice at a time. */
-export function pruneRuns({ db, queue, commit, settings, bus, log, onStop }: Core): void {
-  queue.work('prune', 1, async (job) => {
+export function pruneRuns(core: Core): void {
+  const { db, queue, commit, settings, bus, log } = core;
+  keepPruned(core, 'runs', (trx) => deleteSlice(trx, 'finished_at', '<', daysAgo(settings.get('RUN_RETENTION_DAYS'))));
+
+  queue.work('orphaned-runs', 1, async (job) => {
     const botId = await deletedBotWithRuns(db);
-    if (botId) {
-      while (await job.commit((trx) => deleteSlice(trx, 'bot_id', '=', botId))) job.signal.throwIfAborted();
-      await eraseDeleted(db);
-      return Date.now();
-    }
-    const before = new Date(Date.now() - Number(settings.get('RUN_RETENTION_DAYS')) * 86_400_000).toISOString();
-    const pruned = await job.commit((trx) => deleteSlice(trx, 'finished_at', '<', before));
-    if (pruned) bus.publish('runs');
-    return Date.now() + (pruned ? 0 : EVERY_MS);
+    if (!botId) return;
+    while (await job.commit((trx) => deleteSlice(trx, 'bot_id', '=', botId))) job.signal.throwIfAborted();
+    await eraseDeleted(db);
+    return Date.now();
   });
 
   function request(): void {
-    commit((trx) => queue.enqueue(trx, 'prune', 'runs')).catch((error: Error) =>
-      log.warn({ err: error }, `Old runs could not be pruned: ${error.message}`),
+    commit((trx) => queue.enqueue(trx, 'orphaned-runs', 'all')).catch((error: Error) =>
+      log.debug({ err: error }, "A deleted bot's runs will be erased later."),
     );
   }
   request();
-  settings.onChange(request);
-  onStop(bus.subscribe('bots', request));
+  core.onStop(bus.subscribe('bots', request));
 }

@@ -19,8 +19,8 @@ import {
 
 /** Changes are published on the `runs` topic. Another bot's run is a 404. */
 export interface RunLog {
-  /** Without the messages to the builder. A page of large inputs is shorter than its limit. */
-  list(botId: string, query: RunQuery): Promise<Page<Run>>;
+  /** Of one bot or of all, without the messages to the builder. A page of large inputs is shorter than its limit. */
+  list(botId: string | undefined, query: RunQuery): Promise<Page<Run>>;
   get(botId: string, id: string): Promise<Run>;
   retry(botId: string, id: string): Promise<Run>;
   cancel(botId: string, id: string): Promise<Run>;
@@ -33,11 +33,12 @@ const DAYS_SHOWN = 90;
 const missing = (): HttpError => new HttpError(404, 'This bot has no run with this id. Old runs are pruned.');
 
 function toRun(run: StoredRun, steps: Step[] = []): Run {
-  const { id, answer, error, created_at, finished_at } = run;
+  const { id, bot_id, answer, error, created_at, finished_at } = run;
   const sum = (field: keyof Run['usage']): number =>
     steps.reduce((total, step) => total + (step.type === 'model' ? step.usage[field] : 0), 0);
   return {
     id,
+    bot_id,
     trigger_id: run.audience === 'owner' ? null : run.trigger_id,
     status: statusOf(run.stage),
     input: inputOf(run),
@@ -55,11 +56,11 @@ function toRun(run: StoredRun, steps: Step[] = []): Run {
 }
 
 export function createRunLog({ db, commit, bus, bots }: Core, ledger: Ledger): RunLog {
-  async function read(botId: string, ids: string[]): Promise<Run[]> {
+  async function read(botId: string | undefined, ids: string[]): Promise<Run[]> {
     if (!ids.length) return [];
     const rows = await keptRuns(db).selectAll().where('id', 'in', ids).execute();
     const steps = await stepsOf(db, ids);
-    const own = rows.filter(({ bot_id }) => bot_id === botId).sort((a, b) => b.seq - a.seq);
+    const own = rows.filter(({ bot_id }) => bot_id === (botId ?? bot_id)).sort((a, b) => b.seq - a.seq);
     return own.map((run) => toRun(run, steps.get(run.id)));
   }
 
@@ -79,18 +80,21 @@ export function createRunLog({ db, commit, bus, bots }: Core, ledger: Ledger): R
   return {
     get,
     async list(botId, { limit, cursor, status, trigger_id }) {
-      await bots.get(botId);
-      const newest = db
-        .selectFrom('runs')
+      if (botId !== undefined) await bots.get(botId);
+      const newest = keptRuns(db)
         .select(['seq', 'id', 'bytes'])
-        .where(trigger_id ? 'trigger_id' : 'bot_id', '=', trigger_id || botId)
         .where('audience', '!=', 'owner')
         .where('seq', '<', cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER)
         .orderBy('seq', 'desc')
         .limit(limit + 1);
-      // One short walk of an index for each stage, however long the log is.
+      // One short walk of an index for each owner and stage, however long the log is.
       const stages = STAGES.filter((stage) => !status || statusOf(stage) === status);
-      const found = await Promise.all(stages.map((stage) => newest.where('stage', '=', stage).execute()));
+      const owner = trigger_id || botId;
+      const owners = owner ? [{ id: owner }] : status ? await db.selectFrom('bots').select('id').execute() : undefined;
+      const walks = owners?.flatMap(({ id }) =>
+        stages.map((stage) => newest.where(trigger_id ? 'trigger_id' : 'bot_id', '=', id).where('stage', '=', stage)),
+      );
+      const found = await Promise.all((walks ?? [newest]).map((walk) => walk.execute()));
       const merged = found.flat().sort((a, b) => b.seq - a.seq);
       const shown = firstBytes(merged.slice(0, limit), PAGE_BYTES);
       const items = await read(

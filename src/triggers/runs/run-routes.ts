@@ -5,6 +5,10 @@ import type { Listener } from '../../server/create-listener.ts';
 import type { RunLog } from './run-log.ts';
 
 export function runRoutes(app: Listener, log: RunLog): void {
+  app.get('/runs', { schema: { querystring: runQuery, response: { 200: page(run) } } }, ({ query }) =>
+    log.list(undefined, query),
+  );
+
   app.get(
     '/bots/:id/runs',
     { schema: { params: botParams, querystring: runQuery, response: { 200: page(run) } } },
