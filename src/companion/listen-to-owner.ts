@@ -122,7 +122,7 @@ export function listenToOwner({ speech, turns, client, settings, log }: Setup): 
     if (mode() === 'push') return MAX_WAIT_MS;
     if (turns.current()?.confirmation() && yesOrNo(text)) return AFTER_YES_MS;
     if (wordsOf(text).length <= 3 && mode() === 'wake' && callsHer(text)) return AFTER_NAME_MS;
-    return cutIn && wordsOf(text).length <= 2 ? AFTER_CUTTING_IN_MS : 0;
+    return Math.max(turns.pauseMs(), cutIn && wordsOf(text).length <= 2 ? AFTER_CUTTING_IN_MS : 0);
   }
 
   /** A model that could not be loaded leaves her deaf, which a client that sends audio is told once. */

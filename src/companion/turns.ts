@@ -31,6 +31,8 @@ export interface Turns {
   saidBetween(from: number, to: number): string | undefined;
   /** Whether these words are the rest of the last turn, which a pause made end too early. */
   continues(words: Words): boolean;
+  /** The silence that the owner has lately needed in mid-sentence. It fades with each turn that is whole. */
+  pauseMs(): number;
   /** Starts on a reply to words that are probably a whole turn. */
   draft(words: Words): void;
   dropDraft(): void;
@@ -50,6 +52,7 @@ const REACTION_MS = 580;
 /** The same by the clock, which goes on while a microphone is muted or others talk. It allows for late frames. */
 const SAME_MOMENT_MS = 2 * SAME_BREATH_MS;
 const MAX_HOLD_MS = 1500;
+const PAUSE = { marginMs: 100, longestMs: 1000, fading: 0.8 };
 
 /** `after` resolves when the connection before this one has left the chat as it should be. */
 export function createTurns(parts: TurnsParts, client: Client, after: Promise<void>): Turns {
@@ -61,6 +64,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
   let previous: Turn | undefined;
   let draft: Turn | undefined;
   let amendableUntil = 0;
+  let pauseMs = 0;
   let settled = after;
   let idleSince = Number.NEGATIVE_INFINITY;
   let explainedSilence = false;
@@ -136,6 +140,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
       return said || current() ? said : undefined;
     },
     continues,
+    pauseMs: () => pauseMs,
     draft(words) {
       if (current() || errands.awaitsAnswer()) return;
       parts.speculation.started++;
@@ -143,6 +148,7 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
     },
     dropDraft,
     spoken(words) {
+      pauseMs = continues(words) ? Math.min(PAUSE.longestMs, words.afterMs + PAUSE.marginMs) : pauseMs * PAUSE.fading;
       latest?.interrupt(words.startedAt);
       if (errands.awaitsAnswer()) passOn(words.text);
       else commit(draft ?? replyTo(words), true, words.endedAt);
