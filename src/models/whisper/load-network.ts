@@ -18,17 +18,13 @@ export interface Network {
 /** Half the cores are left to the end-of-turn model, which runs at the same moment. */
 const ENCODER_THREADS = Math.max(1, Math.min(4, availableParallelism() >> 1));
 
-/** `keepBuffers` holds on to working memory between runs. It speeds up full windows, and costs 200 MB after one. */
-export async function loadNetwork(
-  { InferenceSession, Tensor }: OnnxRuntime,
-  folder: string,
-  keepBuffers: boolean,
-): Promise<Network> {
+export async function loadNetwork({ InferenceSession, Tensor }: OnnxRuntime, folder: string): Promise<Network> {
   const description: Description = JSON.parse(await readFile(join(folder, FILES.description), 'utf8'));
   const encoder = await InferenceSession.create(join(folder, FILES.encoder), {
     ...sessionOptions(ENCODER_THREADS),
-    enableCpuMemArena: keepBuffers,
-    enableMemPattern: keepBuffers,
+    // Kept between runs, the working memory of one full window would be 200 MB.
+    enableCpuMemArena: false,
+    enableMemPattern: false,
   });
   // A token is too little work to share between threads.
   const decoder = await InferenceSession.create(join(folder, FILES.decoder), {

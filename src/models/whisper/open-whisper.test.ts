@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadClips } from '../../../bench/voice/clips.ts';
 import { wordErrorRate } from '../../../bench/voice/word-error-rate.ts';
 import { dataDir, modelsDir } from '../../../test/support/folders.ts';
@@ -28,12 +28,12 @@ test('hears a real "thank you"', async () => {
   expect(await hear(await say('Thank you.'))).toMatch(/^thank you\W*$/i);
 });
 
-test('hears a sentence, as the full window does', async () => {
-  const full = await openWhisper({ store, log, size: 'base', fullWindow: true });
-  onTestFinished(full.close);
+test('hears a sentence, also in audio so long that it takes the full window', async () => {
   const audio = await say('Please call my sister in the morning.');
-  for (const engine of [whisper, full]) {
-    const { text, confidence } = await engine.transcribe(audio, 'en', signal);
+  const long = silence(29_000);
+  long.set(audio);
+  for (const sound of [audio, long]) {
+    const { text, confidence } = await whisper.transcribe(sound, 'en', signal);
     expect(text).toMatch(/call my sister in the morning/i);
     expect(confidence).toBeGreaterThan(0.5);
   }

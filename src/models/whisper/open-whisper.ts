@@ -10,20 +10,18 @@ export interface WhisperSetup {
   store: ModelStore;
   log: Logger;
   size: WhisperSize;
-  /** Always encodes 30 s, as stock Whisper does. The benchmark compares against it. */
-  fullWindow?: boolean;
 }
 
 /** The size of each model's sparse window. The smallest model repeats itself unless it hears more of the padding. */
 const STAND_INS: Record<WhisperSize, number> = { tiny: 640, base: 96, small: 96 };
 
 /** Whisper in its own child process, downloaded and converted first if need be. */
-export async function openWhisper({ store, log, size, fullWindow = false }: WhisperSetup): Promise<Transcriber> {
+export async function openWhisper({ store, log, size }: WhisperSetup): Promise<Transcriber> {
   const [runtime, folder] = await Promise.all([store.engine('onnxruntime'), prepareWhisper(store, size, log)]);
   const inference = await startInference<WhisperMethods, WhisperOptions>({
     name: 'Whisper',
     entry: new URL('./whisper-process', import.meta.url),
-    options: { runtime, folder, standIns: fullWindow ? Number.POSITIVE_INFINITY : STAND_INS[size] },
+    options: { runtime, folder, standIns: STAND_INS[size] },
     log,
   });
   return {

@@ -7,7 +7,7 @@ import { fullWindow, MAX_SAMPLES, sparseWindow, type Window } from './window.ts'
 export interface TranscribeRequest {
   audio: Float32Array;
   language: string;
-  /** How many positions stand for the padding in the first try. Infinity computes all of it. */
+  /** How many positions stand for the padding in the first try. */
   standIns: number;
   /** The speaker is going on. A second try would be out of date, and would hold up the final transcript. */
   partial?: boolean;

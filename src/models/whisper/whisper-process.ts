@@ -21,7 +21,7 @@ setFlagsFromString('--expose-gc');
 const tidying = setTimeout(runInNewContext('gc'), 250);
 
 serveInference(async ({ runtime, folder, standIns }: WhisperOptions): Promise<WhisperMethods> => {
-  const network = await loadNetwork(loadOnnxRuntime(runtime), folder, standIns === Number.POSITIVE_INFINITY);
+  const network = await loadNetwork(loadOnnxRuntime(runtime), folder);
   const methods: WhisperMethods = {
     transcribe: (input, signal) => transcribe(network, { ...input, standIns, signal }).finally(() => tidying.refresh()),
   };
