@@ -53,6 +53,7 @@ const beckon = await launcher.startBeckon({
     BECKON_CUSTOM_BASE_URL: await startInstantModel(),
     BECKON_CUSTOM_MODEL: 'instant',
     BECKON_LLM_PROVIDER: 'Custom',
+    BECKON_TRUST_PROXY: 'loopback',
   },
 });
 process.once('exit', () => {
@@ -123,7 +124,10 @@ const closed = await measureUsage(beckon.pid, 500);
 let [open, streamed] = [0, 0];
 await inParallel(visitors, async (visitor) => {
   const { body } = await request(`${callsOf(visitor)}/events`, {
-    headers: { authorization: `Bearer ${visitor.token}` },
+    headers: {
+      authorization: `Bearer ${visitor.token}`,
+      'x-forwarded-for': `192.0.2.${visitors.indexOf(visitor) % 250}`,
+    },
   });
   open++;
   body.on('data', (chunk) => (streamed += String(chunk).split('event: message').length - 1));

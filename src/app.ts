@@ -183,12 +183,11 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   agent.equip(notificationTools(notifications, commit));
   openConnectedApps(core, { search });
   openOperations(core, { keys, status, modelCounts });
-  forwardNotifications(
-    notifications,
-    { showInOrb, showOnDesktop: (text) => showOnDesktop(text, log), mailOwner: mailer.mailOwner },
-    queue,
-    bus,
-  );
+  forwardNotifications(core, notifications, {
+    showInOrb,
+    showOnDesktop: (text) => showOnDesktop(text, log),
+    mailOwner: mailer.mailOwner,
+  });
 
   listeners.dashboard((app) => {
     keyRoutes(app, keys, bus);

@@ -1,5 +1,5 @@
-import type { Bus } from '../queue/bus.ts';
-import type { Queue } from '../queue/queue.ts';
+import type { Core } from '../core.ts';
+import type { Job } from '../queue/queue.ts';
 import type { Backlog, Notifications } from './notifications.ts';
 
 export interface Outlets {
@@ -11,35 +11,41 @@ export interface Outlets {
 }
 
 /** Each outlet rests after it is used, and what comes meanwhile goes out as one. */
-const REST_MS = { shown: 500, mailed: 60_000 };
-const DESKTOP_REST_MS = 5000;
+const REST_MS = { orb: 500, desktop: 5000, mail: 60_000 };
 
-export function forwardNotifications(notifications: Notifications, outlets: Outlets, queue: Queue, bus: Bus): void {
-  const restsUntil = { shown: 0, mailed: 0 };
+/** Only the owner node has an orb and a desktop, and mail is left to the nodes that can send it. */
+export function forwardNotifications(
+  { queue, nodes }: Pick<Core, 'queue' | 'nodes'>,
+  notifications: Notifications,
+  outlets: Outlets,
+): void {
+  let showAfter = 0;
 
-  function show({ count, latest }: Backlog): number {
-    bus.publish('notifications');
-    if (outlets.showInOrb(latest)) return REST_MS.shown;
+  async function show({ commit }: Job): Promise<number | undefined> {
+    if (Date.now() < showAfter) return showAfter;
+    const { count, latest, clear } = await notifications.backlog('shown');
+    if (count === 0) return;
+    // Cleared first, so that none is shown twice. One that a crash swallows here is still listed, and still said aloud.
+    await clear(commit);
+    const inOrb = outlets.showInOrb(latest);
     const text = latest.at(-1)?.text ?? '';
-    outlets.showOnDesktop(count === 1 ? text : `${count} notifications. The latest: ${text}`);
-    return DESKTOP_REST_MS;
+    if (!inOrb) outlets.showOnDesktop(count === 1 ? text : `${count} notifications. The latest: ${text}`);
+    showAfter = Date.now() + (inOrb ? REST_MS.orb : REST_MS.desktop);
   }
 
-  async function mail({ count, latest }: Backlog): Promise<number> {
+  async function mail({ commit }: Job): Promise<number | undefined> {
+    const { count, latest, clear } = await notifications.backlog('mailed');
+    if (count === 0) return;
+    const mailAfter = (await notifications.clearedAt('mailed')) + REST_MS.mail;
+    if (Date.now() < mailAfter) return mailAfter;
     const rest = count > latest.length ? [`${count - latest.length} more are in the dashboard.`] : [];
     const subject = count === 1 ? (latest[0]?.text.replace(/\s+/g, ' ').slice(0, 80) ?? '') : `${count} notifications`;
+    // Fails on a node that has stalled and lost this job.
+    await commit(async () => {});
     await outlets.mailOwner(`Beckon: ${subject}`, [...latest.map(({ text }) => text), ...rest].join('\n\n'));
-    return REST_MS.mailed;
+    await clear(commit);
   }
 
-  queue.work('notifications', 2, async ({ key }) => {
-    const outlet = key as keyof typeof REST_MS;
-    if (Date.now() < restsUntil[outlet]) return restsUntil[outlet];
-    const backlog = await notifications.backlog(outlet);
-    if (backlog.count === 0) return undefined;
-    const restMs = outlet === 'shown' ? show(backlog) : await mail(backlog);
-    restsUntil[outlet] = Date.now() + restMs;
-    await backlog.clear();
-    return undefined;
-  });
+  queue.work('notifications-shown', 1, show, { only: () => nodes.isOwner });
+  queue.work('notifications-mailed', 1, mail, { only: () => nodes.canUse('email_owner'), drains: true });
 }

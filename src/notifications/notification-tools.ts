@@ -10,8 +10,8 @@ export function notificationTools(notifications: Notifications, commit: Commit):
     description: 'Tells the owner something, in a sentence or two that will be read aloud.',
     access: 'business',
     input: z.object({ text: z.string().trim().min(1).max(8000) }),
-    async run({ text }) {
-      await commit((trx) => notifications.notify(trx, 'message', text));
+    async run({ text }, { scope }) {
+      await (scope.commit ?? commit)((trx) => notifications.notify(trx, 'message', text));
       return 'The owner has been notified.';
     },
   });

@@ -15,8 +15,8 @@ export interface Backlog {
   count: number;
   /** The newest, oldest first, with every reminder among them if there is room. */
   latest: Notification[];
-  /** Marks all `count` of them as done for this outlet. */
-  clear(): Promise<void>;
+  /** Marks all `count` of them as done for this outlet. A job gives its own commit. */
+  clear(through?: Commit): Promise<void>;
 }
 
 /** Changes are published on the `notifications` topic. */
@@ -27,6 +27,8 @@ export interface Notifications {
   /** One, or with no id all. False when there is no such notification. */
   markRead(id?: string): Promise<boolean>;
   backlog(outlet: Outlet): Promise<Backlog>;
+  /** When this outlet's backlog was last cleared, on any node, or 0. */
+  clearedAt(outlet: Outlet): Promise<number>;
 }
 
 const MAX_TEXT_CHARACTERS = 8000;
@@ -61,7 +63,8 @@ export function createNotifications({
         created_at: new Date().toISOString(),
       };
       await trx.insertInto('notifications').values(row).execute();
-      for (const outlet of ['shown', 'mailed']) await queue.enqueue(trx, 'notifications', outlet);
+      for (const outlet of ['shown', 'mailed']) await queue.enqueue(trx, `notifications-${outlet}`, 'all');
+      bus.publishOnCommit(trx, 'notifications');
     },
     list: (query) => pageOf(query.unread ? all.where('read', '=', 0) : all, query, toNotification),
     async markRead(id) {
@@ -69,12 +72,19 @@ export function createNotifications({
       const { numUpdatedRows } = await commit((trx) =>
         trx
           .updateTable('notifications')
-          .set({ read: 1, announced: 1 })
+          .set({ read: 1, announced: Date.now() })
           .where((row) => (id ? row('id', '=', id) : row('read', '=', 0)))
           .executeTakeFirst(),
       );
       bus.publish('notifications');
       return !id || numUpdatedRows > 0;
+    },
+    async clearedAt(outlet) {
+      return (
+        (await db.selectFrom('notifications').select(outlet).orderBy(outlet, 'desc').limit(1).executeTakeFirst())?.[
+          outlet
+        ] ?? 0
+      );
     },
     async backlog(outlet) {
       const waiting = db.selectFrom('notifications').where(outlet, '=', 0);
@@ -91,9 +101,14 @@ export function createNotifications({
       return {
         count,
         latest: rows.sort((a, b) => a.seq - b.seq).map(toNotification),
-        async clear() {
-          await commit((trx) =>
-            trx.updateTable('notifications').set(outlet, 1).where(outlet, '=', 0).where('seq', '<=', last).execute(),
+        async clear(through = commit) {
+          await through((trx) =>
+            trx
+              .updateTable('notifications')
+              .set(outlet, Date.now())
+              .where(outlet, '=', 0)
+              .where('seq', '<=', last)
+              .execute(),
           );
         },
       };

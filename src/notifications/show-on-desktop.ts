@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Logger } from 'pino';
 
-const APPLESCRIPT = 'display notification (system attribute "BECKON_TEXT") with title "Beckon"';
+const APPLESCRIPT = 'on run argv\ndisplay notification (item 1 of argv) with title "Beckon"\nend run';
 const POWERSHELL = `Add-Type -AssemblyName System.Windows.Forms, System.Drawing
 $icon = New-Object System.Windows.Forms.NotifyIcon -Property @{Icon = [System.Drawing.SystemIcons]::Information; Visible = $true}
 $icon.ShowBalloonTip(8000, 'Beckon', $env:BECKON_TEXT, 'Info'); Start-Sleep 8; $icon.Dispose()`;
@@ -12,7 +12,7 @@ export function showOnDesktop(text: string, log: Logger): void {
   // Linux desktops read markup in the body.
   const plain = short.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('\\', '\\\\');
   const commands: Partial<Record<NodeJS.Platform, [string, string[]]>> = {
-    darwin: ['osascript', ['-e', APPLESCRIPT]],
+    darwin: ['osascript', ['-e', APPLESCRIPT, '--', short]],
     win32: ['powershell.exe', ['-NoProfile', '-Command', POWERSHELL]],
   };
   const [command, args] = commands[process.platform] ?? ['notify-send', ['--app-name=Beckon', '--', 'Beckon', plain]];

@@ -45,6 +45,7 @@ export async function answerVisitor(
   if (!session || !asked.length) return;
   const last = Math.max(...asked);
 
+  const draft = drafts.begin(id);
   const overtaken = new AbortController();
   async function checkStillAsked(): Promise<void> {
     if (!(await pendingQuestions(db, id)).includes(last)) overtaken.abort();
@@ -73,7 +74,7 @@ export async function answerVisitor(
       sessionId: id,
       visitor: signedIdentity(current),
       signal: AbortSignal.any([signal, overtaken.signal]),
-      onText: (text) => drafts.add(id, text),
+      onText: draft.add,
       async beforeActing() {
         await edit(current, noteActing, commit);
       },
@@ -85,7 +86,7 @@ export async function answerVisitor(
   try {
     const result = await write(session).finally(() => {
       unsubscribe();
-      drafts.clear(id);
+      draft.end();
     });
     await edit(session, (editing) => settle(editing, asked, result), commit);
   } catch (error) {

@@ -7,8 +7,8 @@ import type { ChatMessage, CreatedSession, SessionSummary } from '../protocol/su
 import { type Edit, type EditSession, nextPlace } from './edit-session.ts';
 import type { Move } from './handover.ts';
 import { MAIL_AFTER_MS } from './mail-replies.ts';
-import { EMPTY_KEPT_MS } from './prune-empty-sessions.ts';
 import { type MessageRow, messagesOf, SESSIONS_TOPIC, type Session, toMessage, topicOf } from './session-rows.ts';
+import type { Count } from './visitor-limits.ts';
 
 interface Written {
   text: string;
@@ -17,14 +17,14 @@ interface Written {
 
 /** What visitors and operators can do. Each is one transaction, with the events that it causes. */
 export interface Conversations {
-  create(botId: string, visitor: SessionSummary['visitor']): Promise<CreatedSession>;
+  create(botId: string, visitor: SessionSummary['visitor'], count: Count): Promise<CreatedSession>;
   /** Resolves to the message's `seq`. */
-  visitorWrites(session: Session, message: Written): Promise<number>;
+  visitorWrites(session: Session, message: Written, count: Count): Promise<number>;
   operatorWrites(session: Session, operator: string, message: Written): Promise<ChatMessage>;
   move(session: Session, move: Extract<Move, { type: 'escalate' | 'take_over' | 'resolve' }>): Promise<Session>;
   visitorReads(session: Session, seq?: number): Promise<Session>;
   operatorReads(session: Session, seq?: number): Promise<Session>;
-  leaveEmail(session: Session, email: string | null): Promise<Session>;
+  leaveEmail(session: Session, email: string | null, count: Count): Promise<Session>;
   /** With its events in the delivery log, which quote it. */
   delete(session: Session): Promise<void>;
 }
@@ -58,10 +58,11 @@ export function createConversations({ db, commit, queue, bus }: Core, edit: Edit
     session.email ? queue.enqueue(trx, 'visitor-mail', session.id, Date.now() + MAIL_AFTER_MS) : undefined;
 
   return {
-    async create(botId, visitor) {
+    async create(botId, visitor, count) {
       const created = { session_id: randomUUID(), token: newSecret('vtok') };
       const now = new Date().toISOString();
       await commit(async (trx) => {
+        await count(trx);
         await trx
           .insertInto('visitor_sessions')
           .values({
@@ -77,17 +78,18 @@ export function createConversations({ db, commit, queue, bus }: Core, edit: Edit
             updated_at: now,
           })
           .execute();
-        await queue.enqueue(trx, 'empty-sessions', 'all', Date.now() + EMPTY_KEPT_MS);
       });
       bus.publish(SESSIONS_TOPIC, created.session_id);
       return created;
     },
 
-    visitorWrites: (target, { text, client_id }) =>
+    visitorWrites: (target, { text, client_id }, count) =>
       edit(target, async ({ trx, session, move }) => {
         const repeat = await findRepeat(trx, session.id, 'visitor', { text, client_id });
-        if (!repeat) await move({ type: 'visitor_writes' }, { message: { role: 'visitor', text, client_id } });
-        return repeat?.seq ?? session.last_seq;
+        if (repeat) return repeat.seq;
+        await count(trx);
+        await move({ type: 'visitor_writes' }, { message: { role: 'visitor', text, client_id } });
+        return session.last_seq;
       }),
 
     operatorWrites: (target, operator, { text, client_id }) =>
@@ -117,8 +119,9 @@ export function createConversations({ db, commit, queue, bus }: Core, edit: Edit
         session.unread = (await later.where('role', '=', 'visitor').execute()).length;
       }),
 
-    leaveEmail: (target, email) =>
+    leaveEmail: (target, email, count) =>
       change(target, async (editing) => {
+        await count(editing.trx);
         editing.session.email = email;
         await mailLater(editing);
       }),

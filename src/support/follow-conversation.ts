@@ -1,7 +1,7 @@
 import type { Core } from '../core.ts';
 import type { VisitorEvent, VisitorState } from '../protocol/support.ts';
 import type { EventStream } from '../server/event-stream.ts';
-import type { Drafts } from './drafts.ts';
+import type { Drafts, DraftText } from './drafts.ts';
 import { inTurn } from './in-turn.ts';
 import type { Presence } from './presence.ts';
 import { getSession, messagesAfter, type Session, topicOf } from './session-rows.ts';
@@ -56,11 +56,13 @@ export function followConversation(
     });
   }
 
-  function sendDraft(type: 'token' | 'draft', text: string, first = false): void {
+  function sendDraft({ text, first, earlier }: DraftText): void {
+    // Another node's first words can come before the hint that there is a question.
+    if (first && !state?.answering) catchUp();
     next(() => {
-      if (!state?.answering) return;
-      if (first && hasDraft) stream.send({ type: 'draft', text: '' });
-      stream.send({ type, text });
+      if (!state?.answering || !(first || hasDraft)) return;
+      if (first && hasDraft && !earlier) stream.send({ type: 'draft', text: '' });
+      stream.send({ type: first && earlier ? 'draft' : 'token', text });
       hasDraft = true;
     });
   }
@@ -70,11 +72,10 @@ export function followConversation(
   }
 
   catchUp();
-  if (drafts.soFar(id)) sendDraft('draft', drafts.soFar(id));
   stream.onClose(
     bus.subscribe(topicOf(id), catchUp),
-    bus.subscribe('bots', (changed) => changed === bot_id && next(endUnlessPublic)),
-    drafts.subscribe(id, (text, first) => sendDraft('token', text, first)),
+    bus.subscribe('bots', (changed = bot_id) => changed === bot_id && next(endUnlessPublic)),
+    drafts.follow(id, sendDraft),
     presence.onChange(() => next(() => state && sendState({ ...state, operator_present: presence.anyone() }))),
   );
 }

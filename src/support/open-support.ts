@@ -11,7 +11,6 @@ import { mailReplies } from './mail-replies.ts';
 import { operatorRoutes } from './operator-routes.ts';
 import { ownerTools } from './owner-tools.ts';
 import { createPresence } from './presence.ts';
-import { pruneEmptySessions } from './prune-empty-sessions.ts';
 import { remindOwner } from './remind-owner.ts';
 import { trialRoute } from './trial-route.ts';
 import { visitorRoutes } from './visitor-routes.ts';
@@ -21,18 +20,25 @@ const MOST_ANSWERS_AT_ONCE = 200;
 
 /** The visitors' door: their chat with a bot, its handover, and what operators and the owner do with it. */
 export function openSupport(core: Core, parts: { outbox: Outbox; knowledge: Knowledge; mailer: Mailer }): void {
-  const { queue, listeners } = core;
+  const { queue, listeners, nodes } = core;
   const { outbox, knowledge, mailer } = parts;
   const edit = createEditSession(core, outbox);
   const conversations = createConversations(core, edit);
   const writeAnswer = createWriteAnswer(core, knowledge);
-  const drafts = createDrafts();
+  const drafts = createDrafts(core.bus);
   const presence = createPresence(core.bus);
 
-  queue.work('visitor-answers', MOST_ANSWERS_AT_ONCE, (job) => answerVisitor(core, { edit, writeAnswer, drafts }, job));
+  queue.work(
+    'visitor-answers',
+    MOST_ANSWERS_AT_ONCE,
+    (job) => answerVisitor(core, { edit, writeAnswer, drafts }, job),
+    { only: () => nodes.canServe('visitor'), drains: true },
+  );
   queue.work('visitor-reminders', 8, (job) => remindOwner(core, edit, job));
-  queue.work('visitor-mail', 2, (job) => mailReplies(core, mailer, job));
-  queue.work('empty-sessions', 1, (job) => job.commit(pruneEmptySessions));
+  queue.work('visitor-mail', 2, (job) => mailReplies(core, mailer, job), {
+    only: () => nodes.canUse('send_email'),
+    drains: true,
+  });
   core.agent.equip(ownerTools(core, conversations));
 
   listeners.public.register(

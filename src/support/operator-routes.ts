@@ -43,10 +43,12 @@ export function operatorRoutes(
   app.get('/sessions/events', { exposeHeadRoute: false }, (request, reply) => {
     const stream = openEventStream<shapes.OperatorEvent>(reply);
     const next = inTurn(stream, log);
+    const keyId = request.apiKey?.id;
     const queued = new Set<string>();
     const ready = (): void => stream.send({ type: 'ready', operator: operatorOf(request) });
 
     function changed(id: string | undefined): void {
+      if (!id) ready();
       if (!id || queued.has(id)) return;
       queued.add(id);
       next(async () => {
@@ -61,7 +63,8 @@ export function operatorRoutes(
       presence.arrive(),
       bus.subscribe(SESSIONS_TOPIC, changed),
       bus.subscribe('bots', ready),
-      bus.subscribe('keys', (id) => request.apiKey && id === request.apiKey.id && stream.end()),
+      // With no id, a revocation may have been missed. The key is checked again when the stream is reopened.
+      bus.subscribe('keys', (id = keyId) => keyId && id === keyId && stream.end()),
     );
   });
 

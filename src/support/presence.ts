@@ -12,10 +12,10 @@ export interface Presence {
 }
 
 export function createPresence(bus: Bus): Presence {
-  const inboxes = new Map<string | undefined, NodeJS.Timeout>();
+  const inboxes = new Map<string, NodeJS.Timeout>();
   const listeners = new Set<() => void>();
 
-  function note(id: string | undefined, here: boolean): void {
+  function note(id: string, here: boolean): void {
     const before = inboxes.size > 0;
     clearTimeout(inboxes.get(id));
     if (here) inboxes.set(id, setTimeout(note, HEARTBEAT_MS * 3, id, false).unref());
@@ -28,8 +28,10 @@ export function createPresence(bus: Bus): Presence {
       if (waiting.length) setImmediate(tellSome);
     })();
   }
-  bus.subscribe('operator_here', (id) => note(id, true));
-  bus.subscribe('operator_left', (id) => note(id, false));
+  bus.subscribe('operator_here', (id) => id && note(id, true));
+  bus.subscribe('operator_left', (id) => id && note(id, false));
+  // A node that has just started does not wait for the next heartbeat.
+  bus.publish('operator_wanted');
 
   return {
     anyone: () => inboxes.size > 0,
@@ -37,8 +39,10 @@ export function createPresence(bus: Bus): Presence {
       const id = randomUUID();
       const sayHere = (): void => bus.publish('operator_here', id);
       const heartbeat = setInterval(sayHere, HEARTBEAT_MS);
+      const unsubscribe = bus.subscribe('operator_wanted', sayHere);
       sayHere();
       return () => {
+        unsubscribe();
         clearInterval(heartbeat);
         bus.publish('operator_left', id);
       };

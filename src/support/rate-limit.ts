@@ -1,22 +1,37 @@
-const WINDOW_MS = 60_000;
+import { hash } from 'node:crypto';
+import type { Database } from '../db/schema.ts';
 
-/** Counts one use of a key and returns 0 or, when its last minute is full, the time until there is room. */
-export type RateLimit = (key: string, perMinute: number, now?: number) => number;
+export const WINDOW_MS = 60_000;
 
-export function createRateLimit(): RateLimit {
-  // A key that goes unused for a whole generation is forgotten with it, so nothing needs sweeping.
-  let current = new Map<string, number[]>();
-  let previous = new Map<string, number[]>();
-  let begun = Number.NEGATIVE_INFINITY;
+/** So many uses of a key in any minute, over all nodes. */
+export interface RateLimit {
+  /** Resolves to 0 or, when the last minute is full, the time until there is room. */
+  waitMs(db: Database, now?: number): Promise<number>;
+  /** The same, and when there is room, counts one use. */
+  use(trx: Database, now?: number): Promise<number>;
+}
 
-  return (key, perMinute, now = performance.now()) => {
-    if (now - begun >= WINDOW_MS) [previous, current, begun] = [current, new Map(), now];
-    const uses = current.get(key) ?? previous.get(key) ?? [];
-    current.set(key, uses);
-    const waitMs = (uses.at(-perMinute) ?? Number.NEGATIVE_INFINITY) + WINDOW_MS - now;
-    if (waitMs > 0) return waitMs;
-    while ((uses[0] ?? now) <= now - WINDOW_MS) uses.shift();
-    uses.push(now);
-    return 0;
+export function rateLimit(name: string, perMinute: number): RateLimit {
+  const key = hash('sha256', name, 'base64url');
+
+  // Uses are numbered, so the one that decides is found without counting.
+  async function look(db: Database, now: number): Promise<{ last: number; waitMs: number }> {
+    const uses = db.selectFrom('visitor_uses').select(['number', 'at']).where('key', '=', key);
+    const last = (await uses.orderBy('number', 'desc').limit(1).executeTakeFirst())?.number ?? 0;
+    const deciding = last >= perMinute && (await uses.where('number', '=', last - perMinute + 1).executeTakeFirst());
+    return { last, waitMs: deciding ? Math.max(0, deciding.at + WINDOW_MS - now) : 0 };
+  }
+
+  return {
+    waitMs: async (db, now = Date.now()) => (await look(db, now)).waitMs,
+    async use(trx, now = Date.now()) {
+      const { last, waitMs } = await look(trx, now);
+      if (waitMs) return waitMs;
+      await trx
+        .insertInto('visitor_uses')
+        .values({ key, number: last + 1, at: now })
+        .execute();
+      return 0;
+    },
   };
 }

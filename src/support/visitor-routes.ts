@@ -1,5 +1,3 @@
-import type { FastifyReply } from 'fastify';
-import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import type { Mailer } from '../apps/open-apps.ts';
 import type { Core } from '../core.ts';
@@ -15,18 +13,11 @@ import { type Conversations, findRepeat } from './conversations.ts';
 import type { Drafts } from './drafts.ts';
 import { followConversation } from './follow-conversation.ts';
 import type { Presence } from './presence.ts';
-import { createRateLimit } from './rate-limit.ts';
 import { messagesAfter, pendingQuestions, type Session } from './session-rows.ts';
+import { createVisitorLimits, networkOf } from './visitor-limits.ts';
 
 const MOST_MESSAGES = 2000;
-const MOST_STREAMS_A_SESSION = 100;
 const EMAIL_CHANGES_A_MINUTE = 10;
-
-/** One IPv6 customer has a whole /64. */
-function networkOf(ip: string): string {
-  if (!ipaddr.isValid(ip)) return ip;
-  return ipaddr.process(ip).toByteArray().slice(0, 8).join();
-}
 
 /** The calls under `/v1` on the public listener. */
 export function visitorRoutes(
@@ -34,37 +25,20 @@ export function visitorRoutes(
   core: Core,
   parts: { conversations: Conversations; drafts: Drafts; presence: Presence; mailer: Mailer },
 ): void {
-  const { db } = core;
+  const { db, nodes } = core;
   const { conversations, drafts, presence, mailer } = parts;
   const admitted = admitVisitors(app, core);
-  const rateLimit = createRateLimit();
-  const openStreams = new Map<string, number>();
+  const limits = createVisitorLimits(db);
   const params = shapes.sessionParams;
   const givesState = { 200: shapes.visitorState };
-
-  function tooMany(reply: FastifyReply, what: string, waitMs: number): HttpError {
-    const seconds = Math.ceil(waitMs / 1000);
-    reply.header('retry-after', seconds);
-    return new HttpError(429, `There are too many ${what}. Try again in ${seconds} seconds.`);
-  }
-
-  function limit(reply: FastifyReply, what: string, key: string, perMinute: number): void {
-    const waitMs = rateLimit(`${what} ${key}`, perMinute);
-    if (waitMs) throw tooMany(reply, what, waitMs);
-  }
-
-  function countStream(id: string, change: number): void {
-    const count = (openStreams.get(id) ?? 0) + change;
-    if (count) openStreams.set(id, count);
-    else openStreams.delete(id);
-  }
 
   const stateOf = async (session: Session): Promise<shapes.VisitorState> => ({
     status: session.status,
     assignee: session.assignee,
     operator_present: presence.anyone(),
     answering: session.status === 'bot' && (await pendingQuestions(db, session.id)).length > 0,
-    can_email: mailer.isSetUp(),
+    // The second means that another node has mail.
+    can_email: mailer.isSetUp() || !nodes.canUse('send_email'),
     email: session.email,
     read_seq: session.visitor_read_seq,
   });
@@ -79,8 +53,10 @@ export function visitorRoutes(
     { schema: { params: botParams, body: shapes.newSession, response: { 201: shapes.createdSession } } },
     async (request, reply) => {
       const { bot } = admitted(request);
-      limit(reply, 'new conversations', `${bot.id} ${networkOf(request.ip)}`, bot.sessions_per_minute);
-      return reply.code(201).send(await conversations.create(bot.id, checkIdentity(bot.visitor_secret, request.body)));
+      const from = `${bot.id} ${networkOf(request.ip)}`;
+      const count = await limits.rate(reply, 'new conversations', from, bot.sessions_per_minute);
+      const visitor = checkIdentity(bot.visitor_secret, request.body);
+      return reply.code(201).send(await conversations.create(bot.id, visitor, count));
     },
   );
 
@@ -98,10 +74,10 @@ export function visitorRoutes(
       let seq = (await findRepeat(db, session.id, 'visitor', body))?.seq;
       if (seq === undefined) {
         if (session.last_seq >= MOST_MESSAGES) throw new HttpError(409, 'This conversation is full. Start a new one.');
-        limit(reply, 'messages', session.id, bot.messages_per_minute);
-        seq = await conversations.visitorWrites(session, body);
+        const count = await limits.rate(reply, 'messages', session.id, bot.messages_per_minute);
+        seq = await conversations.visitorWrites(session, body, count);
       }
-      return (await awaitAnswer(core, session.id, seq, () => reply.raw.destroyed)) ?? reply.hijack();
+      return (await awaitAnswer(core, session.id, seq, reply.raw)) ?? reply.hijack();
     },
   );
 
@@ -120,11 +96,9 @@ export function visitorRoutes(
     { exposeHeadRoute: false, schema: { params, querystring: shapes.afterQuery, headers: headers.loose() } },
     (request, reply) => {
       const { session } = admitted(request);
-      const { id } = session;
-      if (openStreams.get(id) === MOST_STREAMS_A_SESSION) throw tooMany(reply, 'open streams', shapes.HEARTBEAT_MS);
+      const release = limits.stream(reply, session.id);
       const stream = openEventStream<shapes.VisitorEvent>(reply);
-      countStream(id, 1);
-      stream.onClose(() => countStream(id, -1));
+      stream.onClose(release);
       const after = request.headers['last-event-id'] ?? request.query.after;
       followConversation(core, { drafts, presence, stateOf }, stream, session, after);
     },
@@ -145,8 +119,8 @@ export function visitorRoutes(
     { schema: { params, body: shapes.leftEmail, response: givesState } },
     async (request, reply) => {
       const { session } = admitted(request);
-      limit(reply, 'changes of address', session.id, EMAIL_CHANGES_A_MINUTE);
-      return stateOf(await conversations.leaveEmail(session, request.body.email));
+      const count = await limits.rate(reply, 'changes of address', session.id, EMAIL_CHANGES_A_MINUTE);
+      return stateOf(await conversations.leaveEmail(session, request.body.email, count));
     },
   );
 }

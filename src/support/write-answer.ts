@@ -6,6 +6,7 @@ import { ModelError } from '../agent/model-error.ts';
 import { readPrompt } from '../agent/read-prompt.ts';
 import { defineTool, type Tool } from '../agent/tool.ts';
 import type { Core } from '../core.ts';
+import { StorageUnavailableError } from '../db/storage-unavailable.ts';
 import type { Knowledge } from '../knowledge/open-knowledge.ts';
 import type { Bot } from '../protocol/bots.ts';
 import { SetupError } from '../protocol/setup-error.ts';
@@ -25,7 +26,7 @@ export interface Question extends Pick<Scope, 'sessionId' | 'visitor'> {
   beforeActing?(): Promise<void>;
 }
 
-/** Fails only when the question's signal aborts: any other trouble is a reason to hand over. */
+/** Fails only when the question's signal aborts or the database is out of reach: any other trouble is a reason to hand over. */
 export type WriteAnswer = (question: Question) => Promise<TrialAnswer>;
 
 const ANSWER_MS = 120_000;
@@ -130,6 +131,7 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
       return await answer(question, AbortSignal.any([signal, timeout]));
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof StorageUnavailableError) throw error;
       if (timeout.aborted) return handingOver('model_failed', `It gave no answer in ${ANSWER_MS / 1000} seconds.`);
       log.warn({ err: error }, `A visitor of ${bot.name} could not be answered: ${(error as Error).message}`);
       const explained = error instanceof ModelError || error instanceof SetupError;

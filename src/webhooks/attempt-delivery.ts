@@ -34,7 +34,12 @@ export async function attemptDelivery(
     const status = response.statusCode;
     // The status alone decides. Reading the body frees the connection for the next event.
     const quote = readBody(response, QUOTED_BYTES).then(
-      ({ bytes }) => bytes.toString(),
+      // An error page may quote the secret, or the part of it that fits.
+      ({ bytes }) =>
+        bytes
+          .toString()
+          .replaceAll(secret, '[hidden]')
+          .replace(/whsec_[!#-~]*/g, '[hidden]'),
       () => '',
     );
     if (status < 300) return outcome(status, null, false);

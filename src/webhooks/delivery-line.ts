@@ -24,14 +24,12 @@ const LOGGED_ATTEMPTS = 50;
 export const receiverTopic = (url: string): string => `receiver ${url}`;
 
 export function createDeliveryLine({ queue, bus, notify }: Pick<Core, 'queue' | 'bus' | 'notify'>): DeliveryLine {
-  // The transaction is the caller's, so there is no "after the commit" here. A reader waits for the connection.
-  const hint = (topic: string, id?: string): void => void setImmediate(() => bus.publish(topic, id));
   const pendingOf = (trx: Database, key: string) =>
     trx.selectFrom('deliveries').select(['id', 'url']).where('order_key', '=', key).where('status', '=', 'pending');
 
   async function wake(trx: Database, url: string): Promise<void> {
     await queue.enqueue(trx, 'deliveries', url);
-    hint(receiverTopic(url));
+    bus.publishOnCommit(trx, receiverTopic(url));
   }
 
   /** Now, unless the key has another event under way. */
@@ -59,7 +57,7 @@ export function createDeliveryLine({ queue, bus, notify }: Pick<Core, 'queue' | 
           created_at: new Date().toISOString(),
         })
         .execute();
-      hint('deliveries', id);
+      bus.publishOnCommit(trx, 'deliveries', id);
       return id;
     },
 
@@ -77,7 +75,7 @@ export function createDeliveryLine({ queue, bus, notify }: Pick<Core, 'queue' | 
         })
         .where('id', '=', row.id)
         .executeTakeFirst();
-      hint('deliveries', row.id);
+      bus.publishOnCommit(trx, 'deliveries', row.id);
       if (status === 'pending' || !numUpdatedRows) return;
 
       if (status === 'failed') {
@@ -99,7 +97,7 @@ export function createDeliveryLine({ queue, bus, notify }: Pick<Core, 'queue' | 
         .where('id', '=', id)
         .where('status', '!=', 'pending')
         .executeTakeFirst();
-      hint('deliveries', id);
+      bus.publishOnCommit(trx, 'deliveries', id);
       return numUpdatedRows > 0;
     },
   };

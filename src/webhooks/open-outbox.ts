@@ -2,7 +2,6 @@ import type { Core } from '../core.ts';
 import type { Database } from '../db/schema.ts';
 import { createDeliveryLine } from './delivery-line.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
-import { KEPT_MS, pruneDeliveries } from './prune-deliveries.ts';
 import { serveReceiver } from './serve-receiver.ts';
 
 export interface OutgoingEvent {
@@ -26,12 +25,7 @@ const MOST_RECEIVERS_AT_ONCE = 500;
 export function openOutbox(core: Omit<Core, 'agent'>): Outbox {
   const { queue } = core;
   const line = createDeliveryLine(core);
-  queue.work('deliveries', MOST_RECEIVERS_AT_ONCE, async (job) => {
-    const nextAt = await serveReceiver(core, line, job);
-    await job.commit((trx) => queue.enqueue(trx, 'old-deliveries', 'all', Date.now() + KEPT_MS));
-    return nextAt;
-  });
-  queue.work('old-deliveries', 1, (job) => job.commit(pruneDeliveries));
+  queue.work('deliveries', MOST_RECEIVERS_AT_ONCE, (job) => serveReceiver(core, line, job), { drains: true });
   core.listeners.dashboard((app) => deliveryRoutes(app, core, line));
   return { send: async (trx, event) => void (await line.add(trx, event)) };
 }

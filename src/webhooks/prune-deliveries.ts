@@ -1,22 +1,15 @@
 import type { Database } from '../db/schema.ts';
 
-export const KEPT_MS = 30 * 24 * 3600_000;
-const BATCH = 100;
-const REST_MS = 3600_000;
+const SLICE = 100;
 
-/** Deletes some of the finished deliveries that are too old to keep, and resolves to the time when there will be more. */
-export async function pruneDeliveries(trx: Database): Promise<number | undefined> {
-  const oldest = await trx
+/** Deletes a slice of the finished deliveries that were made before this time, and resolves to how many. */
+export async function pruneDeliveries(trx: Database, before: string): Promise<number> {
+  const oldest = trx
     .selectFrom('deliveries')
-    .select(['seq', 'created_at'])
+    .select('seq')
     .where('status', '!=', 'pending')
     .orderBy('seq')
-    .limit(BATCH)
-    .execute();
-  const expiries = oldest.map(({ seq, created_at }) => ({ seq, at: Date.parse(created_at) + KEPT_MS }));
-  const expired = expiries.filter(({ at }) => at <= Date.now()).map(({ seq }) => seq);
-  await trx.deleteFrom('deliveries').where('seq', 'in', expired).execute();
-  if (expired.length === BATCH) return Date.now();
-  const next = expiries[expired.length];
-  return next && next.at + REST_MS;
+    .limit(SLICE);
+  const expired = trx.deleteFrom('deliveries').where('seq', 'in', oldest).where('created_at', '<', before);
+  return Number((await expired.executeTakeFirst()).numDeletedRows);
 }

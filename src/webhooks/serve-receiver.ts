@@ -12,7 +12,7 @@ const LOOK_AGAIN_MS = 1000;
 
 /** The job of one address: sends what is due until nothing is in flight, and resolves to the time of its next retry. */
 export async function serveReceiver(
-  { db, bus, bots, http }: Pick<Core, 'db' | 'bus' | 'bots' | 'http'>,
+  { db, bus, bots, http, drain }: Pick<Core, 'db' | 'bus' | 'bots' | 'http' | 'drain'>,
   line: DeliveryLine,
   { key: url, signal, commit }: Job,
 ): Promise<number | undefined> {
@@ -69,6 +69,8 @@ export async function serveReceiver(
     for (;;) {
       signal.throwIfAborted();
       if (failure) throw failure;
+      // What is in flight finishes, so that a planned stop sends nothing twice.
+      if (drain.begun.aborted) return Date.now();
       woken = Promise.withResolvers();
       const wasIdle = inFlight.size === 0;
       const nextAt = await startDue();

@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { hasMailServer, mailServer } from '../support/mail-server.ts';
+import { onPostgres } from '../support/postgres.ts';
+import { hurryJobs } from '../support/stored.ts';
 import { openShop } from './shop.ts';
 
 test.skipIf(!hasMailServer)(
@@ -20,9 +22,11 @@ test.skipIf(!hasMailServer)(
       return visitor;
     }
     async function minutesPass() {
-      shop.sql(`UPDATE visitor_messages SET at = '${new Date(Date.now() - 180_000).toISOString()}';
-      UPDATE jobs SET due_at = 0 WHERE queue = 'visitor-mail'`);
-      const unfinished = `SELECT key FROM jobs WHERE queue = 'visitor-mail' AND (due_at = 0 OR lease IS NOT NULL)`;
+      await shop.rows('UPDATE visitor_messages SET at = ?', new Date(Date.now() - 180_000).toISOString());
+      await hurryJobs(shop.beckon, 'visitor-mail');
+      const unfinished = onPostgres
+        ? `SELECT id FROM pgboss.job WHERE name = 'visitor-mail' AND (start_after <= now() OR state = 'active')`
+        : `SELECT key FROM jobs WHERE queue = 'visitor-mail' AND (due_at = 0 OR lease IS NOT NULL)`;
       await expect.poll(() => shop.rows(unfinished)).toEqual([]);
     }
 
@@ -43,7 +47,7 @@ test.skipIf(!hasMailServer)(
 
     await again.call('POST', '/email', { email: null });
     await ann.operate('messages', { text: 'Відправили вранці.' });
-    shop.sql('UPDATE visitor_mails SET at = at - 3600000');
+    await shop.rows('UPDATE visitor_mails SET at = at - 3600000');
     await minutesPass();
     await expect.poll(sent).toMatchObject([{}, { to: 'ann@example.test', subject: 'Вам відповіли: Tents' }]);
     expect((await sent())[1].text).not.toContain('It ships');
@@ -57,7 +61,7 @@ test.skipIf(!hasMailServer)(
       ['Seventh', 20, 6],
     ]) {
       await ann.operate('messages', { text });
-      shop.sql(`UPDATE visitor_mails SET at = at - ${hours * 3600_000}`);
+      await shop.rows(`UPDATE visitor_mails SET at = at - ${hours * 3600_000}`);
       await minutesPass();
       await expect.poll(sent).toHaveLength(count);
     }

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connect } from '../support/connect.ts';
+import { hurryJobs } from '../support/stored.ts';
 import { listen, openShop } from './shop.ts';
 
 let shop;
@@ -147,8 +148,8 @@ test('the owner is told of a handover, and once more if nobody claims it', async
     { kind: 'escalation', text: 'At Hats, a visitor is waiting for a person. They wrote: “Operator!”' },
     { kind: 'escalation' },
   ]);
-  shop.sql(`UPDATE visitor_sessions SET waiting_since = '2020-01-01T00:00:00.000Z' WHERE bot_id = '${bot.id}';
-    UPDATE jobs SET due_at = 0 WHERE queue = 'visitor-reminders'`);
+  await shop.rows(`UPDATE visitor_sessions SET waiting_since = '2020-01-01T00:00:00.000Z' WHERE bot_id = ?`, bot.id);
+  await hurryJobs(shop.beckon, 'visitor-reminders');
   await expect
     .poll(() => shop.notifications(/Hats.*still/))
     .toMatchObject([{ kind: 'escalation', text: expect.stringContaining('Operator!') }]);

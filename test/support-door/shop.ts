@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import Sqlite from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
 import { startReceiver } from '../support/receiver.ts';
 import { startScriptedModel, usingModel } from '../support/scripted-model.ts';
 import { apiAt, startBeckon } from '../support/start-beckon.ts';
+import { queryStored } from '../support/stored.ts';
 
 /** Reads server-sent events until the test ends. */
 export async function listen(url, headers = {}) {
@@ -38,17 +37,10 @@ export async function openShop(moreEnv = {}) {
   const [model, receiver] = await Promise.all([startScriptedModel(), startReceiver()]);
   const env = { ...usingModel(model), BECKON_PRIVATE_TARGETS: receiver.target, ...moreEnv };
   const first = await startBeckon({ env });
-  function withDatabase(work) {
-    const db = new Sqlite(join(first.home, 'beckon.db'));
-    try {
-      return work(db);
-    } finally {
-      db.close();
-    }
-  }
   const shop = {
     model,
     receiver,
+    env,
     beckon: first,
     owner: (method, path, body = undefined) => shop.beckon.api(method, `/v1/dashboard${path}`, body),
     get: async (path) => (await shop.owner('GET', path)).body,
@@ -63,9 +55,15 @@ export async function openShop(moreEnv = {}) {
     async visit(bot, identity = undefined) {
       const { session_id: id, token } = (await shop.outside('POST', `/v1/bots/${bot.id}/sessions`, identity)).body;
       const auth = { authorization: `Bearer ${token}` };
-      const call = (method, path, body = undefined, headers = {}) =>
-        shop.outside(method, `/v1/sessions/${id}${path}`, body, { ...auth, ...headers });
+      return shop.visitorAt(undefined, { bot, id, auth });
+    },
+
+    /** A visitor whose own calls go to this node. */
+    visitorAt(node, { bot, id, auth }) {
+      const base = () => `${(node ?? shop.beckon).publicUrl}/v1/sessions/${id}`;
+      const call = (method, path, body = undefined, headers = {}) => apiAt(base(), auth)(method, path, body, headers);
       return {
+        bot,
         id,
         auth,
         call,
@@ -74,7 +72,7 @@ export async function openShop(moreEnv = {}) {
         /** As an operator. */
         operate: (action, body = undefined) => shop.owner('POST', `/sessions/${id}/${action}`, body),
         lines: async () => (await call('GET', '/messages')).body.items.map(({ role, text }) => `${role}: ${text}`),
-        listen: (headers = {}) => listen(`${shop.beckon.publicUrl}/v1/sessions/${id}/events`, { ...auth, ...headers }),
+        listen: (headers = {}) => listen(`${base()}/events`, { ...auth, ...headers }),
         events: () => receiver.about(id).map(({ body }) => body.event),
         deliveries: async () => (await shop.get(`/bots/${bot.id}/deliveries?session_id=${id}`)).items.reverse(),
       };
@@ -83,9 +81,8 @@ export async function openShop(moreEnv = {}) {
     notifications: async (pattern) =>
       (await shop.get('/notifications?limit=1000')).items.filter(({ text }) => pattern.test(text)),
 
-    /** For making time pass: changes rows beside the running server. */
-    sql: (statements) => withDatabase((db) => void db.exec(`BEGIN IMMEDIATE; ${statements}; COMMIT`)),
-    rows: (query) => withDatabase((db) => db.prepare(query).all()),
+    /** Reads or changes rows beside the running server, as for making time pass. */
+    rows: (statement, ...values) => queryStored(first, statement, ...values),
 
     async crashAndRestart(changedEnv = {}) {
       await shop.beckon.stop('SIGKILL');

@@ -233,19 +233,28 @@ describe('the door', () => {
   test('a full conversation takes no new message, but still answers a repeat', async () => {
     const visitor = await shop.visit(bot);
     const answer = await visitor.say('Hello', 'a');
-    shop.sql(`UPDATE visitor_sessions SET last_seq = 2000 WHERE id = '${visitor.id}'`);
+    await shop.rows(`UPDATE visitor_sessions SET last_seq = 2000 WHERE id = '${visitor.id}'`);
     expect((await visitor.call('POST', '/messages', { text: 'More' })).status).toBe(409);
     expect(await visitor.say('Hello', 'a')).toEqual(answer);
   });
 
-  test('conversations in which nothing was said are pruned after a week', async () => {
-    const [silent, talker] = [await shop.visit(bot), await shop.visit(bot)];
-    await talker.say('Hello');
-    shop.sql(
-      `UPDATE visitor_sessions SET created_at = '2020'; UPDATE jobs SET due_at = 0 WHERE queue = 'empty-sessions'`,
-    );
-    await expect.poll(async () => (await silent.call('GET', '/messages')).status).toBe(404);
-    expect(await talker.lines()).toHaveLength(2);
+  test('one address cannot hold more than 500 streams', async () => {
+    const [extra, ...visitors] = await Promise.all(Array.from({ length: 6 }, () => shop.visit(bot)));
+    const streams = [];
+    // Those of earlier tests may still be closing.
+    async function open(visitor) {
+      const stream = await visitor.listen();
+      return stream.response.statusCode === 200 ? stream : open(visitor);
+    }
+    for (const visitor of visitors)
+      streams.push(...(await Promise.all(Array.from({ length: 100 }, () => open(visitor)))));
+    expect((await visitors[0].call('GET', '/events')).body.detail).toContain('of this conversation');
+    expect(await extra.call('GET', '/events')).toMatchObject({
+      status: 429,
+      body: { detail: expect.stringContaining('from this address') },
+    });
+    streams[0].close();
+    await open(extra);
   });
 });
 

@@ -198,26 +198,24 @@ describe.concurrent('outgoing events', () => {
   });
 });
 
-test('a receiver that hangs on hundreds of conversations holds up no other', async () => {
+test('a receiver that hangs on thousands of conversations holds up no other', async () => {
   const stuck = await botAt('/hanging', () => 'hang');
-  const visitors = await Promise.all(Array.from({ length: 600 }, () => shop.visit(stuck)));
-  await Promise.all(visitors.map((visitor) => visitor.escalate()));
+  await shop.rows(
+    `WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 3000)
+    INSERT INTO deliveries (id, bot_id, url, order_key, event, status, due_at, body, created_at)
+    SELECT 'dlv_' || n, ?, ?, 'key ' || n, 'test', 'pending', 0, '{"session_id":' || n || '}', ? FROM counted`,
+    stuck.id,
+    stuck.handoff_webhook_url,
+    new Date().toISOString(),
+  );
+  await (await shop.visit(stuck)).escalate();
+  await expect.poll(() => at('/hanging').length).toBeGreaterThanOrEqual(256);
   const { visitor } = await escalatedAt('/healthy');
   await expect.poll(() => statuses(visitor)).toEqual(['delivered']);
   // In one shared line it would have come after all of them.
   const before = at('/hanging').filter((request) => request.at <= at('/healthy')[0].at);
-  expect(new Set(before.map(({ body }) => body.session_id)).size).toBeLessThan(600);
+  expect(new Set(before.map(({ body }) => body.session_id)).size).toBeLessThan(3000);
   await shop.owner('DELETE', `/bots/${stuck.id}`);
-});
-
-test('old deliveries are pruned, and recent ones kept', async () => {
-  const { visitor } = await escalatedAt('/old');
-  await expect.poll(() => statuses(visitor)).toEqual(['delivered']);
-  shop.sql(`UPDATE deliveries SET created_at = '2020-01-01T00:00:00.000Z'`);
-  await visitor.operate('resolve');
-  await expect.poll(() => statuses(visitor)).toEqual(['delivered', 'delivered']);
-  shop.sql(`UPDATE jobs SET due_at = 0 WHERE queue = 'old-deliveries'`);
-  await expect.poll(visitor.deliveries).toMatchObject([{ event: 'resolved' }]);
 });
 
 test('events survive a crash, in order', async () => {

@@ -39,6 +39,7 @@ export async function createDeliveries(db: Kysely<unknown>): Promise<void> {
     bot: ['bot_id', 'seq'],
     session: ['session_id', 'seq'],
     key: ['order_key', 'status', 'seq'],
+    status: ['status', 'seq'],
     due: ['url', 'due_at'],
   };
   for (const [name, columns] of Object.entries(indexes)) {

@@ -6,7 +6,7 @@ export interface NotificationTables {
     kind: string;
     text: string;
     read: Generated<number>;
-    /** Each is 1 once its outlet has dealt with the notification. */
+    /** Each is 0 until its outlet has dealt with the notification, and then that time in milliseconds since 1970. */
     shown: Generated<number>;
     announced: Generated<number>;
     mailed: Generated<number>;

@@ -49,6 +49,8 @@ export interface SupportTables {
   };
   /** The last day's mails to visitors, for the limit on each address. `mailbox` is a hash. */
   visitor_mails: { mailbox: string; at: number };
+  /** Recent calls that a rate limit counts, numbered for each key. `key` is a hash. */
+  visitor_uses: { key: string; number: number; at: number };
 }
 
 const counter = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().defaultTo(0);
@@ -99,6 +101,13 @@ export async function createSupport({ schema }: Kysely<unknown>): Promise<void> 
     .addColumn('mailbox', 'text', notNull)
     .addColumn('at', 'bigint', notNull)
     .execute();
+  await schema
+    .createTable('visitor_uses')
+    .addColumn('key', 'text', notNull)
+    .addColumn('number', 'integer', notNull)
+    .addColumn('at', 'bigint', notNull)
+    .addPrimaryKeyConstraint('visitor_uses_key', ['key', 'number'])
+    .execute();
   const indexes = [
     ['visitor_sessions', 'seq'],
     ['visitor_sessions', 'bot_id', 'seq'],
@@ -106,6 +115,8 @@ export async function createSupport({ schema }: Kysely<unknown>): Promise<void> 
     ['visitor_sessions', 'activity'],
     ['visitor_sessions', 'status', 'activity'],
     ['visitor_sessions', 'last_seq', 'created_at'],
+    ['visitor_sessions', 'reason', 'updated_at'],
+    ['visitor_uses', 'at'],
     ['visitor_messages', 'session_id', 'outcome', 'seq'],
     ['visitor_mails', 'mailbox', 'at'],
   ] as const;
