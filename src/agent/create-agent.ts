@@ -60,8 +60,11 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
       ? [{ role: 'user', text: joined(passing), untrusted: passing.some(({ untrusted }) => untrusted) }]
       : [];
     const latest = brief.messages.findLastIndex(({ role }) => role === 'user');
+    const standing = instructions.filter(({ text, perTurn }) => text && !perTurn);
+    const firstClosed = standing.findIndex(({ access }) => access !== 'open');
     const request: ModelRequest = {
-      system: joined(instructions.filter(({ perTurn }) => !perTurn)),
+      system: joined(standing),
+      openSystem: joined(firstClosed < 0 ? standing : standing.slice(0, firstClosed)),
       messages: brief.messages.toSpliced(Math.max(0, latest), 0, ...aside),
       tools: tools
         .filter(({ unavailable, unlisted }) => !unavailable && !unlisted)
@@ -86,7 +89,7 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
       const model = slot.peek();
       if (!model) return;
       const { request } = await prepare({ ...brief, messages: [...brief.messages, { role: 'user', text: '' }] }, model);
-      model.warm({ ...request, messages: fitContext(request, model.contextTokens).messages.slice(0, -1) });
+      await model.warm({ ...request, messages: fitContext(request, model.contextTokens).messages.slice(0, -1) });
     },
     complete: ({ system, text, maxOutputTokens }, signal) =>
       slot.use(async (model) => {

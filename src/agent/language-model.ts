@@ -25,6 +25,8 @@ export interface ToolDescription {
 
 export interface ModelRequest {
   system: string;
+  /** The start of `system`, as far as it holds nothing private. The embedded model keeps its reading of it on disk. */
+  openSystem?: string;
   /** Every call is followed by its result. Two messages in a row may have the same role. */
   messages: Message[];
   tools: ToolDescription[];
@@ -46,7 +48,7 @@ export interface LanguageModel {
   readonly contextTokens: number;
   /** Streams one reply, without the model's reasoning. Fails with a `ModelError`, or with the signal's reason. */
   stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent>;
-  /** Gets ready for a request that begins like this one, at no charge. Never fails. */
-  warm(request: ModelRequest): void;
+  /** Gets ready for a request that begins like this one, at no charge. Resolves once it is, and never fails. */
+  warm(request: ModelRequest): Promise<void>;
   close(): Promise<void>;
 }

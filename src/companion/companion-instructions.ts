@@ -5,7 +5,7 @@ import { PREFERENCES } from '../settings/keys.ts';
 import { personalityFiles } from '../settings/personality-files.ts';
 import type { Settings } from '../settings/settings.ts';
 
-/** Read anew for each turn, so that an edit to a personality's file is heard in the next reply. */
+/** The owner's own personality is read anew for each turn, so that an edit to its file is heard in the next reply. */
 export function companionInstructions(settings: Settings, home: string): Instruction[] {
   const chosen = settings.get('PERSONALITY');
   const ownFile = personalityFiles(home).get(chosen);

@@ -7,9 +7,9 @@ const SETTLE_MS = 1000;
 
 /**
  * Has the model read the live chat ahead of its next turn, whenever another chat becomes live or facts change.
- * Returns a function that does the same after any other change to the prompt or the model.
+ * Returns a function that does the same after any other change to the prompt or the model, and resolves when done.
  */
-export function keepWarm(parts: ExchangeParts & { liveChat: LiveChat; log: Logger; bus: Bus }): () => void {
+export function keepWarm(parts: ExchangeParts & { liveChat: LiveChat; log: Logger; bus: Bus }): () => Promise<void> {
   const { agent, chats, bot, liveChat, instructions, log } = parts;
   let soon: NodeJS.Timeout | undefined;
   let warmedId: string | undefined;
@@ -23,8 +23,8 @@ export function keepWarm(parts: ExchangeParts & { liveChat: LiveChat; log: Logge
       messages,
     });
   }
-  const warm = (): void =>
-    void warmNow().catch((error: Error) => log.debug({ err: error }, 'The model was not warmed.'));
+  const warm = (): Promise<void> =>
+    warmNow().catch((error: Error) => log.debug({ err: error }, 'The model was not warmed.'));
 
   liveChat.events.on('changed', ({ id }) => id !== warmedId && warm());
   for (const topic of ['facts', 'bots'])

@@ -16,6 +16,7 @@ export async function openLocalModel(
   const llama = await openLlama(choice.model.trim() || 'auto', choice.contextTokens, setup);
   const contextTokens = await llama.call('contextTokens', undefined);
   let warming: AbortController | undefined;
+  let lastWarming: Promise<void> | undefined;
 
   async function* events(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelEvent> {
     // Resumed afterwards, it would replace this newer prompt with its own.
@@ -37,11 +38,15 @@ export async function openLocalModel(
     }
   }
 
-  function warm(request: ModelRequest): void {
+  async function warm(request: ModelRequest): Promise<void> {
     warming?.abort();
     warming = new AbortController();
     const messages = [...request.messages, { role: 'user', text: '…' } as const];
-    llama.call('warm', toChatRequest({ ...request, messages }), warming.signal).catch(() => {});
+    const { signal } = warming;
+    const own = llama.call('warm', toChatRequest({ ...request, messages }), signal).catch(() => {});
+    // One that another has replaced is done when that one is.
+    lastWarming = own.then(() => (warming?.signal === signal ? undefined : lastWarming));
+    await lastWarming;
   }
 
   return {

@@ -131,5 +131,6 @@ export async function openRemoteModel(given: ModelChoice, service: Service, log:
     await dispatcher.destroy();
   }
 
-  return { contextTokens, stream, warm: (request) => void warm(request), close };
+  // Nobody waits for a server to be warm: it may be down.
+  return { contextTokens, stream, warm: async (request) => void warm(request), close };
 }

@@ -4,6 +4,8 @@ import type { ModelEvent, ModelRequest } from '../language-model.ts';
 import { ModelError } from '../model-error.ts';
 import { parseJson } from './parse-json.ts';
 
+const MAX_CHARACTERS = 1_000_000;
+
 const estimateTokens = (characters: number): number => Math.ceil(characters / 4);
 
 /** Turns a provider's stream into events. Tool calls wait for the reply's end, since a broken stream may hold half of one. */
@@ -14,11 +16,16 @@ export async function* readReply(
 ): AsyncIterable<ModelEvent> {
   const calls: ModelEvent[] = [];
   let written = 0;
+  let streamed = 0;
   let finish: Extract<LanguageModelV4StreamPart, { type: 'finish' }> | undefined;
   for await (const part of parts) {
     if (part.type === 'error') {
       if ((part.error as Error | undefined)?.name === 'AI_InvalidResponseDataError') break;
       throw part.error;
+    }
+    if ('delta' in part) streamed += part.delta.length;
+    if (streamed > MAX_CHARACTERS) {
+      throw new ModelError('generic', `${label} sent a reply of over a million characters, so it was stopped.`);
     }
     if (part.type === 'finish') finish = part;
     else if (part.type === 'text-delta') {

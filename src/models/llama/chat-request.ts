@@ -16,6 +16,8 @@ export interface ChatRequest {
   history: HistoryItem[];
   /** The last user message alone. In `history` it is joined to any notes before it. */
   asked?: string;
+  /** The start of the system text, as far as it holds nothing private. */
+  openSystem?: string;
   tools: Tool[];
   maxTokens: number;
   background: boolean;

@@ -18,6 +18,9 @@ export type HistoryItem =
 
 export interface Sequence {
   readonly nextTokenIndex: number;
+  readonly contextTokens: number[];
+  saveStateToFile(path: string): Promise<unknown>;
+  loadStateFromFile(path: string, risk: { acceptRisk: true }): Promise<void>;
   adaptStateToTokens(tokens: number[], allowShift: false): Promise<void>;
   evaluateWithoutGeneratingNewTokens(tokens: number[]): Promise<void>;
   evaluate(tokens: number[], options: object): AsyncIterable<number>;

@@ -1,10 +1,13 @@
+import { readdirSync, statSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { pino } from 'pino';
 import { beforeAll, expect, test } from 'vitest';
-import { modelsDir } from '../../../test/support/folders.ts';
+import { modelsDir, scratchFolder } from '../../../test/support/folders.ts';
 import { createModelStore } from '../store/model-store.ts';
 import { findGguf } from './find-gguf.ts';
 import { createLlamaMethods } from './llama-methods.ts';
 import { loadEngine } from './load-engine.ts';
+import { openSavedOpenings } from './saved-openings.ts';
 
 const { signal } = new AbortController();
 let engine;
@@ -37,6 +40,51 @@ test('reads only what is new, also after background work', async () => {
   const events = await Array.fromAsync(chat(request([system, ...turn('Hello')]), signal));
   expect(events.at(-1).usage.inputTokens).toBeGreaterThan(30);
   expect(tokenMeter.usedInputTokens - before).toBeLessThan(10);
+});
+
+test('loads the open start of a prompt from disk, and reads the private rest', async () => {
+  const { warm } = createLlamaMethods(engine);
+  const { tokenMeter } = await engine.lane('live');
+  async function tokensRead(openSystem, secret) {
+    const before = tokenMeter.usedInputTokens;
+    await warm(request([{ type: 'system', text: `${openSystem} ${secret}` }, ...turn('…')], { openSystem }), signal);
+    return tokenMeter.usedInputTokens - before;
+  }
+  const open = system.text.repeat(4);
+  await tokensRead(open, 'The code is 1234.');
+  const withNothingSaved = await tokensRead('Other', 'words.');
+  const withOpeningSaved = await tokensRead(open, 'The code is 1234.');
+  expect(withOpeningSaved - withNothingSaved).toBeLessThan(12);
+  expect(withOpeningSaved).toBeGreaterThan(withNothingSaved);
+});
+
+test('passes over a saved opening that is cut short, and keeps only the latest few', async () => {
+  const folder = scratchFolder();
+  const saved = openSavedOpenings(folder, 'test');
+  const sequence = await engine.lane('live');
+  await engine.read(sequence, [100, 101, 102], [], signal);
+  await saved.save(sequence);
+  expect(await saved.load(sequence, [100, 101])).toBe(true);
+  expect(await openSavedOpenings(folder, 'another model').load(sequence, [100, 101])).toBe(false);
+
+  const path = join(folder, readdirSync(folder)[0]);
+  truncateSync(path, statSync(path).size - 1000);
+  expect(await saved.load(sequence, [100, 101])).toBe(false);
+  await engine.read(sequence, [100, 101, 102], [], signal);
+  expect(sequence.contextTokens).toEqual([100, 101]);
+
+  for (let model = 0; model < 10; model++) await openSavedOpenings(folder, `${model}`).save(sequence);
+  expect(readdirSync(folder)).toHaveLength(8);
+});
+
+test('asks a tiny model for no tool when the message has no cue for one', async () => {
+  const { chat } = createLlamaMethods({
+    ...engine,
+    lane: (name) => (name === 'router' ? undefined : engine.lane(name)),
+  });
+  const tools = [{ name: 'web_search', description: 'Searches the web.', parameters: {} }];
+  const events = await Array.fromAsync(chat(request([system, ...turn('Hello')], { tools }), signal));
+  expect(events.map(({ type }) => type)).toEqual(['text', 'usage']);
 });
 
 test("takes a user's control tokens as plain text", async () => {

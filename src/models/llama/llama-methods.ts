@@ -1,10 +1,11 @@
 import { Readable } from 'node:stream';
-import type { ChatEvent, ChatRequest } from './chat-request.ts';
-import type { Functions, HistoryItem } from './engine-types.ts';
+import type { ChatEvent, ChatRequest, Tool } from './chat-request.ts';
+import type { ChatWrapper, Functions, HistoryItem } from './engine-types.ts';
 import { fromGrammarValue, toGrammarSchema } from './grammar-schema.ts';
 import { createJobQueue } from './job-queue.ts';
 import type { Engine } from './load-engine.ts';
 import { createTinyChat } from './tiny-chat.ts';
+import { createToolPlaces, type Layout } from './tool-places.ts';
 import { createToolRouter } from './tool-router.ts';
 
 export type LlamaMethods = {
@@ -15,8 +16,11 @@ export type LlamaMethods = {
 
 interface Prompt {
   history: HistoryItem[];
-  functions: Functions | undefined;
+  callable: Tool[];
+  /** Lists only the tools that belong at the head, though the model may call all of `callable`. */
+  chatWrapper: ChatWrapper;
   tokens: number[];
+  opening: number[];
 }
 
 /** A prompt must leave room for at least this much of a reply. */
@@ -32,34 +36,54 @@ const SAMPLING = {
   dryRepeatPenalty: { strength: 0.4, allowedLength: 6, lastTokens: 256 },
 };
 
+function functionsOf(tools: Tool[]): Functions | undefined {
+  const entries = tools.map(({ name, description, parameters }) => [
+    name,
+    { description, params: toGrammarSchema(parameters) },
+  ]);
+  return entries.length ? Object.fromEntries(entries) : undefined;
+}
+
 export function createLlamaMethods(engine: Engine): LlamaMethods {
   const { library, model, wrapper, contextTokens, lane, read } = engine;
   const enqueue = createJobQueue();
   const router = engine.tiny ? createToolRouter(engine) : undefined;
   const tinyChat = engine.tiny ? createTinyChat(model) : undefined;
+  const liveTools = createToolPlaces();
+
+  function layOut(request: ChatRequest): Layout {
+    const { history, tools, background } = request;
+    if (tinyChat) return { history: tinyChat.rewrite(history), head: [], callable: [] };
+    return background ? { history, head: tools, callable: tools } : liveTools.place(request);
+  }
 
   /** The prompt, with what has been `written` of the reply. Nothing when it does not fit. */
   function render(request: ChatRequest, written = ''): Prompt | undefined {
     if (JSON.stringify(request.history).length > contextTokens * MAX_CHARACTERS_PER_TOKEN) return undefined;
-    const history = tinyChat?.rewrite(request.history) ?? [...request.history];
+    const laidOut = layOut(request);
+    const history = [...laidOut.history];
     const last = history.at(-1);
     if (written && last?.type === 'model')
       history.splice(-1, 1, { type: 'model', response: [...last.response, written] });
-    const offered = request.tools.map(({ name, description, parameters }) => [
-      name,
-      { description, params: toGrammarSchema(parameters) },
-    ]);
-    const functions = router || !offered.length ? undefined : Object.fromEntries(offered);
-    const { contextText } = wrapper.generateContextState({ chatHistory: history, availableFunctions: functions });
-    const tokens = contextText.tokenize(model.tokenizer);
+    const availableFunctions = functionsOf(laidOut.head);
+    const chatWrapper: ChatWrapper = Object.create(wrapper);
+    chatWrapper.generateContextState = (state) => wrapper.generateContextState({ ...state, availableFunctions });
+    const tokensOf = (chatHistory: HistoryItem[]): number[] =>
+      chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+    const tokens = tokensOf(history);
     const needed = tokens.length + SPARE_TOKENS + (written ? 1 : Math.min(MIN_REPLY_TOKENS, request.maxTokens));
-    return needed > contextTokens ? undefined : { history, functions, tokens };
+    if (needed > contextTokens) return undefined;
+    const open: HistoryItem[] = [{ type: 'system', text: request.openSystem ?? '' }];
+    const opening = request.openSystem ? tokensOf(tinyChat?.rewrite(open) ?? open) : [];
+    return { history, callable: laidOut.callable, chatWrapper, tokens, opening };
   }
 
   async function warm(request: ChatRequest, signal: AbortSignal): Promise<void> {
-    if (router && request.tools.length) await router.warm('live', request.tools, signal);
+    const isNewChat = request.history.filter(({ type }) => type === 'user').length === 1;
+    if (isNewChat) liveTools.settle(request.tools);
     const prompt = render(request);
-    if (prompt) await read(await lane('live'), prompt.tokens, signal);
+    if (prompt) await read(await lane('live'), prompt.tokens, prompt.opening, signal);
+    if (request.tools.length) await router?.warm(signal);
   }
 
   async function answer(
@@ -82,7 +106,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       const [asked, reply] = request.history.slice(-2);
       const begun = written || (reply?.type === 'model' && reply.response.length);
       if (!router || !request.tools.length || begun || asked?.type !== 'user') return false;
-      const call = await router.route(priority, request.tools, request.asked ?? asked.text, signal);
+      const call = await router.route(request.tools, request.asked ?? asked.text, signal);
       if (call) emitCall(call.name, call.args);
       return call !== undefined;
     }
@@ -91,13 +115,13 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       const prompt = written ? render(request, written) : first;
       if (!prompt || usage.outputTokens >= request.maxTokens) return;
       const sequence = await lane(priority);
-      await read(sequence, prompt.tokens, signal);
-      const chat = new library.LlamaChat({ contextSequence: sequence, chatWrapper: wrapper });
+      await read(sequence, prompt.tokens, prompt.opening, signal);
+      const chat = new library.LlamaChat({ contextSequence: sequence, chatWrapper: prompt.chatWrapper });
       const { functionCalls = [] } = await chat
         .generateResponse(prompt.history, {
           ...SAMPLING,
           ...tinyChat?.sampling(request.history),
-          functions: prompt.functions,
+          functions: functionsOf(prompt.callable),
           maxParallelFunctionCalls: 4,
           budgets: { thoughtTokens: 0 },
           maxTokens: Math.min(
@@ -115,7 +139,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
         })
         .finally(() => chat.dispose());
       for (const { functionName, params } of functionCalls) {
-        const tool = request.tools.find(({ name }) => name === functionName);
+        const tool = prompt.callable.find(({ name }) => name === functionName);
         emitCall(functionName, fromGrammarValue(params ?? {}, tool?.parameters));
       }
     }

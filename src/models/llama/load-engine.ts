@@ -1,7 +1,9 @@
+import { stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { ChatWrapper, Library, Llama, Model, Sequence } from './engine-types.ts';
+import { openSavedOpenings } from './saved-openings.ts';
 
 export interface EngineOptions {
   engineFolder: string;
@@ -19,15 +21,24 @@ export interface Engine {
   tiny: boolean;
   /** A context that keeps what it last read. Each takes its memory when it is first asked for. */
   lane(name: string, size?: number): Promise<Sequence>;
-  /** Reads what `sequence` does not hold yet, leaving the last token for whoever generates. */
-  read(sequence: Sequence, tokens: number[], signal: AbortSignal): Promise<void>;
+  /**
+   * Reads what `sequence` does not hold yet, leaving the last token for whoever generates. As far as the tokens agree
+   * with `opening`, which holds nothing private, they come from disk after the first time.
+   */
+  read(sequence: Sequence, tokens: number[], opening: number[], signal: AbortSignal): Promise<void>;
 }
 
 const CONTEXT_TOKENS = 4096;
 const MAX_THREADS = 8;
-/** A batch cannot be cancelled, so it is about a tenth of a second's work. */
-const BATCH_PER_THREAD = 16;
+/** A batch cannot be cancelled, so it is about a fifth of a second's work. */
+const BATCH_PER_THREAD = 32;
 const GPU_BATCH = 256;
+const MIN_OPENING_TOKENS = 64;
+
+function sharedLength(a: number[], b: number[]): number {
+  const differsAt = a.findIndex((token, index) => token !== b[index]);
+  return differsAt < 0 ? a.length : differsAt;
+}
 
 export async function loadEngine({ engineFolder, modelPath, contextTokens: wanted }: EngineOptions): Promise<Engine> {
   const entry = join(engineFolder, 'node_modules', 'node-llama-cpp', 'dist', 'index.js');
@@ -46,22 +57,37 @@ export async function loadEngine({ engineFolder, modelPath, contextTokens: wante
     type: tiny ? 'jinjaTemplate' : 'auto',
     customWrapperSettings: { qwen: { thoughts: 'discourage' }, harmony: { reasoningEffort: 'low' } },
   });
+  // On a processor, flash attention is the slower way for batches as short as a turn's.
+  const layout = { flashAttention: gpu ? 'auto' : false, batchSize: batch };
+  const { size, mtimeMs } = await stat(modelPath);
+  const saved = openSavedOpenings(join(engineFolder, 'openings'), JSON.stringify([modelPath, size, mtimeMs, layout]));
   const lanes = new Map<string, Sequence>();
 
   async function lane(laneName: string, contextSize = contextTokens): Promise<Sequence> {
-    const sequence = lanes.get(laneName) ?? (await model.createContext({ contextSize, threads })).getSequence();
+    const sequence =
+      lanes.get(laneName) ?? (await model.createContext({ ...layout, contextSize, threads })).getSequence();
     lanes.set(laneName, sequence);
     return sequence;
   }
 
-  async function read(sequence: Sequence, tokens: number[], signal: AbortSignal): Promise<void> {
-    const prefix = tokens.slice(0, -1);
+  async function evaluate(sequence: Sequence, prefix: number[], signal: AbortSignal): Promise<void> {
     // Only an identical beginning is reused: later tokens carry traces of what came before them.
     await sequence.adaptStateToTokens(prefix, false);
     for (let at = sequence.nextTokenIndex; at < prefix.length; at += batch) {
       signal.throwIfAborted();
       await sequence.evaluateWithoutGeneratingNewTokens(prefix.slice(at, at + batch));
     }
+  }
+
+  async function read(sequence: Sequence, tokens: number[], opening: number[], signal: AbortSignal): Promise<void> {
+    const prefix = tokens.slice(0, -1);
+    const fixed = prefix.slice(0, sharedLength(prefix, opening));
+    const lacking = fixed.length - sharedLength(fixed, sequence.contextTokens);
+    if (lacking && fixed.length >= MIN_OPENING_TOKENS && !(await saved.load(sequence, fixed))) {
+      await evaluate(sequence, fixed, signal);
+      await saved.save(sequence);
+    }
+    await evaluate(sequence, prefix, signal);
     signal.throwIfAborted();
   }
 

@@ -2,10 +2,13 @@ import type { HistoryItem, Model } from './engine-types.ts';
 import { readPrompt } from './read-prompt.ts';
 
 export interface TinyChat {
-  /** The history with example turns, and without tool calls: a model that never sees one cannot speak one. */
+  /** The recent history with example turns, and without tool calls: a model that never sees one cannot speak one. */
   rewrite(history: HistoryItem[]): HistoryItem[];
   sampling(history: HistoryItem[]): object;
 }
+
+/** It keeps this many exchanges, and up to as many again, so that the start of its prompt seldom moves. */
+const KEPT_EXCHANGES = 8;
 
 const partsOf = (item: HistoryItem | undefined): Extract<HistoryItem, { type: 'model' }>['response'] =>
   item?.type === 'model' ? item.response : [];
@@ -35,7 +38,10 @@ export function createTinyChat(model: Model): TinyChat {
       if (item.type === 'model') return { type: 'model', response: wordsOf(item) };
       return { ...item, text: withResult(item.text, resultsOf(history[index + 1])) };
     });
-    return plain.toSpliced(history[0]?.type === 'system' ? 1 : 0, 0, ...examples);
+    const start = history[0]?.type === 'system' ? 1 : 0;
+    const step = KEPT_EXCHANGES * 2;
+    const dropped = Math.max(0, Math.floor((plain.length - start) / step) - 1) * step;
+    return plain.toSpliced(start, dropped, ...examples);
   }
 
   function sampling(history: HistoryItem[]): object {

@@ -5,8 +5,8 @@ import type { Engine } from './load-engine.ts';
 import { readPrompt } from './read-prompt.ts';
 
 export interface ToolRouter {
-  warm(laneName: string, tools: Tool[], signal: AbortSignal): Promise<void>;
-  route(laneName: string, tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
+  warm(signal: AbortSignal): Promise<void>;
+  route(tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
 }
 
 const CONTEXT_TOKENS = 2048;
@@ -28,18 +28,21 @@ const endsOf = (text: string): string =>
  */
 export function createToolRouter({ library, llama, model, read, lane }: Engine): ToolRouter {
   const [heading, ...examples] = readPrompt('tool-examples');
+  const opening = model.tokenize([heading, ...examples.slice(0, -1)].join('\n\n'));
   const actionOf = (example: string): string | undefined => /^Action: (\S+)/m.exec(example)?.[1];
 
   // Examples of tools that are not on offer stay in: the contrast makes the model better at the others.
   const exampled = examples.flatMap((example) => actionOf(example) ?? []);
 
-  // The model takes odd sentences for requests, so these tools also need one of their words in the message.
+  // The model takes odd sentences for requests, so these tools also need one of their words in the message. Most
+  // messages have none, and then the model is not asked at all.
   const cues = new Map(
     readPrompt('tool-cues').map((line) => [line.split(' ', 1)[0], new RegExp(line.replace(/^\S+ /, ''), 'i')]),
   );
 
-  const sequenceFor = (laneName: string): Promise<Sequence> => lane(`${laneName} router`, CONTEXT_TOKENS);
+  const sequenceFor = (): Promise<Sequence> => lane('router', CONTEXT_TOKENS);
 
+  /** The tools that have no example come late, so that the opening is the same whatever is on offer. */
   function prompt(tools: Tool[], message: string): number[] {
     const described = tools
       .filter(({ name }) => !exampled.includes(name))
@@ -47,7 +50,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
         ({ name, description }) => `Message: ${oneLine(description).split('. ')[0]?.slice(0, 120)}\nAction: ${name}`,
       );
     const last = `Message: ${oneLine(endsOf(message))}\nAction:`;
-    return model.tokenize([heading, ...described, ...examples, last].join('\n\n'));
+    return [...opening, ...model.tokenize(['', ...described, examples.at(-1), last].join('\n\n'))];
   }
 
   /**
@@ -76,7 +79,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
     parse: (text: string) => T | undefined,
   ): Promise<T | undefined> {
     if (tokens.length + MAX_ARGUMENT_TOKENS > CONTEXT_TOKENS) return undefined;
-    await read(sequence, tokens, signal);
+    await read(sequence, tokens, opening, signal);
     const grammarEvaluationState = new library.LlamaGrammarEvaluationState({ model, grammar });
     const written: number[] = [];
     for await (const token of sequence.evaluate(tokens.slice(-1), { grammarEvaluationState })) {
@@ -88,14 +91,10 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
     return undefined;
   }
 
-  async function route(
-    laneName: string,
-    offered: Tool[],
-    message: string,
-    signal: AbortSignal,
-  ): Promise<Call | undefined> {
-    const sequence = await sequenceFor(laneName);
-    const tools = offered.slice(0, MAX_TOOLS);
+  async function route(offered: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined> {
+    const tools = offered.filter(({ name }) => cues.get(name)?.test(message) ?? true).slice(0, MAX_TOOLS);
+    if (!tools.length) return undefined;
+    const sequence = await sequenceFor();
     const tokens = prompt(tools, message);
     const names = [...new Set([...exampled, ...tools.map(({ name }) => name)])];
     const grammar = `root ::= (${names.map((name) => JSON.stringify(` ${name}`)).join(' | ')}) [ \\n]`;
@@ -104,7 +103,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
       return possible.length === 1 ? possible[0] : undefined;
     });
     const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool || cues.get(tool.name)?.test(message) === false) return undefined;
+    if (!tool) return undefined;
     const schema = essentials(tool);
     if (!schema.required.length) return { name: tool.name, args: {} };
     const schemaGrammar = await llama.createGrammarForJsonSchema(toGrammarSchema(schema));
@@ -117,8 +116,8 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
     });
   }
 
-  async function warm(laneName: string, tools: Tool[], signal: AbortSignal): Promise<void> {
-    await read(await sequenceFor(laneName), prompt(tools.slice(0, MAX_TOOLS), '').slice(0, CONTEXT_TOKENS - 1), signal);
+  async function warm(signal: AbortSignal): Promise<void> {
+    await read(await sequenceFor(), prompt([], ''), opening, signal);
   }
 
   return { warm, route };
