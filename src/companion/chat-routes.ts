@@ -13,11 +13,12 @@ import {
   typedTurn,
 } from '../protocol/sessions.ts';
 import type { Listener } from '../server/create-listener.ts';
-import { openEventStream } from '../server/event-stream.ts';
+import { type EventStream, openEventStream } from '../server/event-stream.ts';
 import { HttpError } from '../server/http-error.ts';
 import type { Chat } from './chats.ts';
-import type { Confirmation } from './confirmation.ts';
-import { type ExchangeParts, startExchange } from './exchange.ts';
+import { askConfirmation, type Confirmation } from './confirmation.ts';
+import { errorEvent } from './error-event.ts';
+import type { ExchangeParts, Question } from './exchange.ts';
 import type { LiveChat } from './live-chat.ts';
 import { streamTurn } from './stream-turn.ts';
 
@@ -53,22 +54,34 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
   }
 
   async function answer(chatId: string, text: string): Promise<string> {
-    const exchange = startExchange(parts, {
-      chatId,
-      text,
-      committed: Promise.resolve(),
-      signal: stopping.signal,
-      approve: async () => CANNOT_ASK,
-    });
-    let reply = '';
     try {
-      await exchange.stored;
-      for await (const event of exchange.events) if (event.type === 'text') reply += event.text;
+      return await streamTurn(parts, { chatId, text, signal: stopping.signal, approve: async () => CANNOT_ASK });
     } catch (error) {
       await chatOf(chatId);
       throw error instanceof ModelError ? new HttpError(502, error.message) : error;
     }
-    return reply.trim();
+  }
+
+  /** The stream ends with `thinking_end` or `error`. `signal` aborts when its reader leaves. */
+  async function answerInto(
+    stream: EventStream<ServerEvent>,
+    chatId: string,
+    text: string,
+    signal: AbortSignal,
+  ): Promise<void> {
+    let open: Confirmation | undefined;
+    signal.addEventListener('abort', () => open?.withdraw());
+    const approve: Question['approve'] = ({ call }) => {
+      signal.throwIfAborted();
+      open = askConfirmation(call, stream.send);
+      confirmations.set(chatId, open);
+      return open.outcome.finally(() => confirmations.delete(chatId));
+    };
+    await streamTurn(parts, { chatId, text, signal, approve }, stream.send).then(
+      () => stream.send({ type: 'thinking_end' }),
+      (error) => stream.send(errorEvent(error)),
+    );
+    stream.end();
   }
 
   app.get('/api/sessions', { schema: { response: { 200: z.array(session) } } }, () => chats.list());
@@ -127,7 +140,7 @@ export function chatRoutes(app: Listener, parts: ExchangeParts & { liveChat: Liv
       const left = new AbortController();
       stream.onClose(() => left.abort());
       const signal = AbortSignal.any([left.signal, stopping.signal]);
-      await inTurn(chatId, () => streamTurn(parts, { chatId, text, stream, signal, confirmations }));
+      await inTurn(chatId, () => answerInto(stream, chatId, text, signal));
       return reply;
     },
   );
