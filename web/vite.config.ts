@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
@@ -27,6 +27,18 @@ const pureProtocol: Plugin = {
         code,
       );
     },
+  },
+};
+
+/** What every page has at the start of its head and body. It comes first, so that the icon's address is resolved. */
+const sharedMarkup: Plugin = {
+  name: 'shared-markup',
+  transformIndexHtml: {
+    order: 'pre',
+    handler: (html) =>
+      html
+        .replace('<head>', `<head>\n${readFileSync(join(root, 'theme/head.html'), 'utf8')}`)
+        .replace('<body>', '<body><noscript>Beckon needs JavaScript. Allow it for this page, then reload.</noscript>'),
   },
 };
 
@@ -105,7 +117,7 @@ const publish: Plugin = {
 
 export default defineConfig({
   root,
-  plugins: [pureProtocol, publish],
+  plugins: [sharedMarkup, pureProtocol, publish],
   build: {
     write: false,
     // The pages' content security policy allows no data: addresses.

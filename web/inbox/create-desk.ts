@@ -159,7 +159,7 @@ export function createDesk(key: string | undefined): Desk {
     }
 
     function onDown({ status }: ApiError): void {
-      if (status === 401) on.keyRefused();
+      if (status === 401 || status === 403) on.keyRefused();
       else update({ connection: 'lost' });
     }
 

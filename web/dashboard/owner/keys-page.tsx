@@ -33,6 +33,7 @@ function NewKey({ close }: { close(): void }): ReactNode {
         options={{
           operator: 'Operator: answers visitors in the inbox',
           admin: 'Admin: manages bots, triggers and keys',
+          metrics: 'Metrics: lets Prometheus read /metrics',
         }}
       />
     </Form>

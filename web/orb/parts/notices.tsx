@@ -2,20 +2,10 @@ import { AppWindow, CircleAlert, MicOff, Sparkle, Unplug, Volume2 } from 'lucide
 import { type ReactNode, useState } from 'react';
 import type { ErrorKind } from '../../../src/protocol/frames.ts';
 import type { MicrophoneState } from '../audio/create-microphone.ts';
+import { MICROPHONE_ADVICE } from '../audio/microphone-advice.ts';
 import type { SettingsReason } from '../settings/settings-sheet.tsx';
 import type { Companion, CompanionState } from '../state/create-companion.ts';
 import { Notice } from './notice.tsx';
-
-const MICROPHONE_ADVICE: Partial<Record<MicrophoneState, [title: string, advice: string]>> = {
-  missing: ['No microphone found', 'Plug one in and Beckon will pick it up.'],
-  unplugged: ['The microphone was unplugged', 'Plug it back in and Beckon will pick it up.'],
-  denied: [
-    'The microphone is blocked',
-    'Allow it from the icon beside the address, and in your system’s privacy settings.',
-  ],
-  busy: ['The microphone would not start', 'Close any other app that is using it, then try again.'],
-  insecure: ['This address cannot use a microphone', 'Browsers allow one only on localhost or over HTTPS.'],
-};
 
 const ERRORS: Record<ErrorKind, { title: string; remedy?: [label: string, reason: SettingsReason] }> = {
   auth: { title: 'The key was not accepted', remedy: ['Enter a key', 'key'] },

@@ -1,7 +1,8 @@
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import type { ModelCheck, SettingsChange, SettingsView } from '../../../src/protocol/settings.ts';
+import type { ModelCheck, SettingsView } from '../../../src/protocol/settings.ts';
 import { Problem } from '../../shared/problem.tsx';
 import { request } from '../../shared/request.ts';
+import { saveSettings } from '../../shared/save-settings.ts';
 import { useResource } from '../../shared/use-resource.ts';
 import { Panel } from '../parts/panel.tsx';
 import type { Companion } from '../state/create-companion.ts';
@@ -18,20 +19,6 @@ interface Props {
   reason: SettingsReason;
   onSaved(): void;
   onClose(): void;
-}
-
-function toChange(view: SettingsView, edits: Record<string, string>): SettingsChange {
-  const within = (group: object): Record<string, string> =>
-    Object.fromEntries(
-      Object.entries(edits).flatMap(([key, value]) =>
-        key in group && !view.locked.includes(key) ? [[key, value.trim()]] : [],
-      ),
-    );
-  return {
-    preferences: within(view.preferences),
-    text_settings: within(view.text_settings),
-    credentials: within(view.credentials),
-  };
 }
 
 export function SettingsSheet({ companion, reason, onSaved, onClose }: Props): ReactNode {
@@ -53,8 +40,7 @@ export function SettingsSheet({ companion, reason, onSaved, onClose }: Props): R
     try {
       setOutcome({ busy: true, note: 'Saving…' });
       // Saving the provider, changed or not, is what ends the first run.
-      const change = toChange(view, { ...edits, LLM_PROVIDER: provider });
-      const saved = await request<{ restart_required: boolean }>('PUT', '/api/settings', change);
+      const saved = await saveSettings(view, { ...edits, LLM_PROVIDER: provider });
       setEdits(Object.fromEntries(Object.entries(edits).filter(([key]) => !(key in view.credentials))));
       setSaves(saves + 1);
       onSaved();

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../../../src/protocol/settings.ts';
+import { saveSettings } from '../../../shared/save-settings.ts';
 import { Field } from '../../kit/field.tsx';
 import { Form } from '../../kit/form.tsx';
-import { saveSettings } from '../settings/save-settings.ts';
 import { mailUrl } from './mail-url.ts';
 
 type Protocol = 'imap' | 'smtp';

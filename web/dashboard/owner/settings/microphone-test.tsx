@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { MICROPHONE_RATE } from '../../../../src/protocol/frames.ts';
 import { wavFile } from '../../../../src/protocol/wav-file.ts';
-import { createMicrophone, type MicrophoneState } from '../../../orb/audio/create-microphone.ts';
+import { createMicrophone } from '../../../orb/audio/create-microphone.ts';
 import { loudness } from '../../../orb/audio/loudness.ts';
+import { MICROPHONE_ADVICE } from '../../../orb/audio/microphone-advice.ts';
 import { Problem } from '../../../shared/problem.tsx';
 import { remembered } from '../../../shared/remembered.ts';
 import { useAction } from '../../kit/use-action.ts';
@@ -11,14 +12,6 @@ import { postForAudio } from './post-for-audio.ts';
 const LONGEST_SAMPLES = 15 * MICROPHONE_RATE;
 /** The meter falls this slowly, so that the eye can follow it. */
 const DECAY = 0.9;
-
-const FAULTS: Partial<Record<MicrophoneState, string>> = {
-  missing: 'No microphone was found. Plug one in, then try again.',
-  unplugged: 'The microphone was unplugged.',
-  denied: 'The microphone is blocked. Allow it for this page and in your system’s privacy settings.',
-  busy: 'The microphone would not start. Another app may be using it.',
-  insecure: 'A browser lends its microphone only to localhost or an HTTPS address.',
-};
 
 /** Records through the orb's own microphone code, and from the device chosen there. */
 export function MicrophoneTest(): ReactNode {
@@ -50,8 +43,9 @@ export function MicrophoneTest(): ReactNode {
         if (frames.current.push(frame) * frame.length >= LONGEST_SAMPLES) onFull();
       },
       onState(state) {
-        if (!FAULTS[state]) return;
-        setOutcome({ fault: FAULTS[state] });
+        const advice = MICROPHONE_ADVICE[state];
+        if (!advice) return;
+        setOutcome({ fault: advice.join('. ') });
         setRecording(false);
       },
     });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SettingsView } from '../../../../src/protocol/settings.ts';
+import { saveSettings } from '../../../shared/save-settings.ts';
 import { ConfirmButton } from '../../kit/confirm-button.tsx';
-import { saveSettings } from './save-settings.ts';
 
 /** Nothing, for a key that is not stored or that the environment fixes. */
 export function RemoveSetting({

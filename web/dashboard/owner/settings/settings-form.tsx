@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { SettingsView } from '../../../../src/protocol/settings.ts';
 import type { Form as Fields } from '../../../orb/settings/setting-field.tsx';
 import { request } from '../../../shared/request.ts';
+import { saveSettings } from '../../../shared/save-settings.ts';
 import { Form } from '../../kit/form.tsx';
-import { saveSettings } from './save-settings.ts';
 
 /** `value` is the edited one if there is one, and otherwise the saved one. */
 export type Draft = Fields & { value(key: string): string };
