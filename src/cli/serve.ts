@@ -61,7 +61,9 @@ export async function serve(options: { open: boolean; voice: boolean; publicOnly
     await app.stop();
     process.exit(exitCode);
   }
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(0));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, () => stop(0));
+  // Node ignores this signal, but a library's exit hook would end the process on it. The write fails like one to a full disk.
+  process.on('SIGXFSZ', () => {});
   process.on('unhandledRejection', (error) => app.log.error({ err: error }, `Unexpected fault: ${error}`));
   process.on('uncaughtException', (error) => {
     app.log.error({ err: error }, `Beckon is stopping after an unexpected fault: ${error}`);

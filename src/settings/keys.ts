@@ -49,6 +49,8 @@ const wholeNumber =
     throw new Error(`must be a whole number from ${least} to ${most}`);
   };
 
+const days = wholeNumber(1, 36_500);
+
 const addressLike =
   (example: string, ...protocols: string[]) =>
   (value: string): string => {
@@ -88,7 +90,11 @@ export const TEXT_SETTINGS = {
   QUIET_HOURS: { clean: hoursOfDay },
   SEARXNG_URL: { clean: webAddress },
   VOSK_MODEL: {},
-  RUN_RETENTION_DAYS: { default: '30', clean: wholeNumber(1, 36_500) },
+  RUN_RETENTION_DAYS: { default: '30', clean: days },
+  DELIVERY_RETENTION_DAYS: { default: '30', clean: days },
+  NOTIFICATION_RETENTION_DAYS: { default: '90', clean: days },
+  CONVERSATION_RETENTION_DAYS: { default: '365', clean: days },
+  HANDOVER_RETENTION_DAYS: { clean: days },
 } satisfies Record<string, FreeText>;
 
 export const CREDENTIALS = {

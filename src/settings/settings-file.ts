@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
+import { isTooDeep } from '../protocol/is-too-deep.ts';
 import { SetupError } from '../protocol/setup-error.ts';
 
 export type FileContent = Record<string, unknown>;
@@ -14,6 +15,7 @@ export function readSettingsFile(path: string): FileContent {
     new SetupError(`${path} is damaged: ${why}. Beckon has not changed it. Correct it, or move it away.`, 409);
   const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '';
   if (text.includes('\0')) throw damaged('it is not saved as UTF-8');
+  if (isTooDeep(text)) throw damaged('it is nested too deeply');
   const errors: ParseError[] = [];
   const content: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors[0]) {
