@@ -48,13 +48,16 @@ afterAll(async () => {
   model.close();
 });
 
-test.each(examples('sh', /^[^#]*\bcurl /))('the curl lines of %s succeed', async (_, code) => {
-  const cwd = scratchFolder();
-  writeFileSync(join(cwd, 'prices.csv'), 'Item,Price\nTent,90\n');
-  const strict = 'set -euo pipefail; curl() { command curl --silent --show-error --fail-with-body "$@"; }\n';
-  const { stdout } = await promisify(execFile)('bash', ['-c', strict + localised(code)], { cwd });
-  expect(stdout).toMatch(/^\{.*\}$/s);
-});
+test.skipIf(process.platform === 'win32').each(examples('sh', /^[^#]*\bcurl /))(
+  'the curl lines of %s succeed',
+  async (_, code) => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'prices.csv'), 'Item,Price\nTent,90\n');
+    const strict = 'set -euo pipefail; curl() { command curl --silent --show-error --fail-with-body "$@"; }\n';
+    const { stdout } = await promisify(execFile)('bash', ['-c', strict + localised(code)], { cwd });
+    expect(stdout).toMatch(/^\{.*\}$/s);
+  },
+);
 
 test.each(examples('js', /new WebSocket/))('the socket client of %s prints the answer', async (_, code) => {
   expect((await promisify(execFile)(process.execPath, ['-e', localised(code)])).stdout).toBe('Okay.\n');
@@ -102,4 +105,10 @@ test('every link leads to a file, and to a heading if it names one', () => {
 
 test('the settings page names every setting', () => {
   expect(SETTING_KEYS.filter((key) => !textOf('docs/settings.md').includes(`\`${key}\``))).toEqual([]);
+});
+
+test('the settings page names every variable that the server reads', () => {
+  const source = ['src/app.ts', 'src/settings/environment.ts'].map(textOf).join();
+  const names = [...new Set(source.match(/\b(BECKON|YUMII)_[A-Z_]+/g))];
+  expect(names.filter((name) => !textOf('docs/settings.md').includes(`\`${name}\``))).toEqual([]);
 });

@@ -8,6 +8,9 @@ import { scratchFolder } from './support/folders.ts';
 import { scriptedModel, usingModel } from './support/scripted-model.ts';
 import { beckonForTest, spawnBeckon } from './support/start-beckon.ts';
 
+/** It has no file modes, and no signal that a process can catch. */
+const isWindows = process.platform === 'win32';
+
 const NO_MODEL = { BECKON_LLM_PROVIDER: 'Custom' };
 
 async function failureOf(user, env = {}) {
@@ -42,7 +45,7 @@ test('keeps its home private, and to itself', async () => {
   const beckon = await beckonForTest({ env: NO_MODEL });
   await beckon.api('PUT', '/api/settings', { credentials: { GROQ_API_KEY: 'secret' } });
   expect(await beckon.get('/api/status')).toMatchObject({ configured: false });
-  for (const name of ['.', ...readdirSync(beckon.home, { recursive: true })]) {
+  for (const name of isWindows ? [] : ['.', ...readdirSync(beckon.home, { recursive: true })]) {
     const entry = statSync(join(beckon.home, name));
     expect(entry.mode & 0o777, name).toBe(entry.isDirectory() ? 0o700 : 0o600);
   }
@@ -67,7 +70,7 @@ test('refuses a bad variable by name', async () => {
   expect(await failureOf(scratchFolder(), { BECKON_TTS_PROVIDER: 'Parrot' })).toMatch(/BECKON_TTS_PROVIDER.*Piper/);
 });
 
-test.each(['SIGTERM', 'SIGKILL'])(
+test.each(isWindows ? ['SIGKILL'] : ['SIGTERM', 'SIGKILL'])(
   'keeps what it acknowledged through a %s in the middle of a reply',
   async (signal) => {
     const model = await scriptedModel(({ said }) => (said === 'First' ? 'Noted.' : ['Well', new Promise(() => {})]));

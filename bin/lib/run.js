@@ -6,7 +6,7 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 /** An error whose message tells the user all they need. */
 export class Failure extends Error {}
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'];
 
 /** Runs a program in the foreground, passing signals on to it. Gives how it ended, and the signal passed on, if any. */
 export function run(program, args, options) {
