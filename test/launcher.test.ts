@@ -146,3 +146,10 @@ test.runIf(process.platform !== 'win32')('stops when the shell that npm ran it i
   // Its output closes only when the server, which shares it, has gone too.
   expect(await once(shell, 'close')).toEqual([null, 'SIGTERM']);
 });
+
+// npm leaves this field out when it rewrites the lock. Without it, an npm that is too old for `allowScripts` runs
+// node-gyp in a clone or a git install, and fails on a machine with no Python, make or Node headers.
+test('the lock\'s entry for better-sqlite3 has "gypfile": false, so that no install needs a compiler', () => {
+  const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
+  expect(packages['node_modules/better-sqlite3'].gypfile).toBe(false);
+});
