@@ -17,7 +17,20 @@ export function sessionOptions(threads: number): Ort.InferenceSession.SessionOpt
     graphOptimizationLevel: 'all',
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
+    // It would set aside more memory for each new length of input, and saves no time.
+    enableMemPattern: false,
     logSeverityLevel: 3,
     extra: { session: { intra_op: { allow_spinning: '0' }, inter_op: { allow_spinning: '0' } } },
+  };
+}
+
+/** For a graph from `saveOptimized`. */
+export function readyOptions(threads: number): Ort.InferenceSession.SessionOptions {
+  // The sequential mode first plans how to reuse buffers, in a time that grows with the square of the graph's size.
+  return {
+    ...sessionOptions(threads),
+    graphOptimizationLevel: 'disabled',
+    executionMode: 'parallel',
+    interOpNumThreads: 2,
   };
 }

@@ -3,7 +3,7 @@ import { serveInference } from '../inference/serve-inference.ts';
 import { openSafetensors } from '../safetensors.ts';
 import { encoderGraph } from './encoder-graph.ts';
 
-export type ConverterMethods = { convert(paths: { weights: string; graph: string }): Promise<void> };
+type ConverterMethods = { convert(paths: { weights: string; graph: string }): Promise<void> };
 
 setPriority(constants.priority.PRIORITY_LOW);
 serveInference(

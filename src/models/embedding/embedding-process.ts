@@ -1,8 +1,6 @@
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
 import { CONVERTED } from './embedding-files.ts';
@@ -27,10 +25,6 @@ function toBytes(vector: Float32Array): Int8Array {
   return Int8Array.from(vector, (value) => Math.round((value * 127) / peak));
 }
 
-setFlagsFromString('--expose-gc');
-/** Loading and long runs leave some 100 MB that V8 would keep. Giving it back takes a moment, so it waits for a lull. */
-const tidying = setTimeout(runInNewContext("() => gc({ type: 'major', flavor: 'last-resort' })"), 5000);
-
 serveInference(async ({ runtime, folder, bulk }: EmbeddingOptions): Promise<EmbeddingMethods> => {
   if (bulk) setPriority(constants.priority.PRIORITY_LOW);
   const { InferenceSession, Tensor } = loadOnnxRuntime(runtime);
@@ -52,7 +46,6 @@ serveInference(async ({ runtime, folder, bulk }: EmbeddingOptions): Promise<Embe
       // The first token's state stands for the text.
       vectors.push(toBytes((states.data as Float32Array).subarray(0, states.dims[2])));
     }
-    tidying.refresh();
     return vectors;
   };
   await embed(['Hello there.'], new AbortController().signal);

@@ -1,10 +1,10 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { convertApart } from '../inference/convert-apart.ts';
 import { startInference } from '../inference/start-inference.ts';
 import type { Engine } from '../speech.ts';
 import type { ModelStore } from '../store/model-store.ts';
-import type { ConverterMethods } from './converter-process.ts';
 import { CONVERTED, EMBEDDING_FILES } from './embedding-files.ts';
 import type { EmbeddingMethods, EmbeddingOptions } from './embedding-process.ts';
 
@@ -20,8 +20,7 @@ async function convert(store: ModelStore, folder: string, log: Logger): Promise<
   await copyFile(await store.file(EMBEDDING_FILES.tokenizer, LABEL), join(folder, CONVERTED.tokenizer));
   const weights = await store.file(EMBEDDING_FILES.weights, LABEL);
   const entry = new URL('./converter-process', import.meta.url);
-  const { call, close } = await startInference<ConverterMethods>({ name: 'search converter', entry, options: {}, log });
-  await call('convert', { weights, graph: join(folder, CONVERTED.graph) }).finally(close);
+  await convertApart({ name: 'search converter', entry, log }, { weights, graph: join(folder, CONVERTED.graph) });
 }
 
 /** The embedding model in its own child process, downloaded and converted first if need be. */

@@ -1,5 +1,9 @@
+import { flushCompileCache } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import type { Methods, ToChild, ToParent } from './messages.ts';
+
+/** Longer than the pauses within a turn. */
+const LULL_MS = 2000;
 
 const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -11,6 +15,9 @@ export function serveInference<Options>(load: (options: Options) => Promise<Meth
   const running = new Map<number, AbortController>();
   let methods: Methods = {};
   const send = (message: ToParent): void => void process.send?.(message, undefined, undefined, () => {});
+
+  // Loading and calls leave megabytes of tensors behind, which V8 would keep. They go when nobody is waiting.
+  const tidying = setTimeout(() => running.size || globalThis.gc?.({ type: 'major', flavor: 'last-resort' }), LULL_MS);
 
   async function answer({ id, method, input }: Extract<ToChild, { type: 'call' }>): Promise<void> {
     const controller = new AbortController();
@@ -25,13 +32,14 @@ export function serveInference<Options>(load: (options: Options) => Promise<Meth
       for await (const value of result) {
         send({ type: 'value', id, value, last: false });
         await setImmediate();
-        if (controller.signal.aborted) return;
+        if (controller.signal.aborted) break;
       }
       send({ type: 'end', id });
     } catch (error) {
       send({ type: 'failed', id, message: reasonOf(error) });
     } finally {
       running.delete(id);
+      tidying.refresh();
     }
   }
 
@@ -41,6 +49,9 @@ export function serveInference<Options>(load: (options: Options) => Promise<Meth
     try {
       methods = await load(message.options as Options);
       send({ type: 'loaded' });
+      tidying.refresh();
+      // The cache is otherwise written on exit, and this process is only ever killed.
+      flushCompileCache();
     } catch (error) {
       send({ type: 'load_failed', message: reasonOf(error) });
     }

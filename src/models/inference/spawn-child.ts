@@ -2,6 +2,8 @@ import { fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import type { Logger } from 'pino';
 import type { ToChild, ToParent } from './messages.ts';
+import { timeLimitFor } from './time-limit.ts';
+import { createWatchdog } from './watchdog.ts';
 
 export class InferenceDied extends Error {}
 
@@ -12,12 +14,20 @@ export interface Child {
   kill(): void;
 }
 
-/** One life of an inference process. */
-export function spawnChild(name: string, entry: URL, options: unknown, log: Logger): Child {
+/** The largest language models are read from slow disks. */
+const LOAD_LIMIT_MS = 1_800_000;
+const LOAD_ID = 0;
+/** V8 would let short-lived objects take tens of megabytes in each process. */
+const FLAGS = ['--disable-warning=ExperimentalWarning', '--expose-gc', '--max-semi-space-size=2'];
+
+const isLast = (message: ToParent): boolean => message.type !== 'value' || message.last;
+
+/** One life of an inference process. It is killed if it hangs; `limitMs` replaces the limit that follows from a call's input. */
+export function spawnChild(name: string, entry: URL, options: unknown, log: Logger, limitMs?: number): Child {
   const child = fork(entry, [name], {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    execArgv: ['--disable-warning=ExperimentalWarning'],
+    execArgv: FLAGS,
     env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
   });
   const loaded = Promise.withResolvers<void>();
@@ -25,10 +35,19 @@ export function spawnChild(name: string, entry: URL, options: unknown, log: Logg
   const replies = new EventEmitter().setMaxListeners(0);
   const send = (message: ToChild): void => void child.send(message, () => {});
   let death: InferenceDied | undefined;
-  let lastId = 0;
+  let lastId = LOAD_ID;
+  const bornAt = performance.now();
+  let loadMs = 0;
+  const kill = (): void => void child.kill('SIGKILL');
+  const watchdog = createWatchdog(() => {
+    death ??= new InferenceDied(`The ${name} process stopped answering.`);
+    log.warn({ process: name }, death.message);
+    kill();
+  });
 
   function onDeath(cause: unknown): void {
     death ??= new InferenceDied(`The ${name} process stopped (${cause}).`);
+    watchdog.stop();
     loaded.reject(death);
     if (replies.listenerCount('error')) replies.emit('error', death);
     exited.resolve();
@@ -38,12 +57,19 @@ export function spawnChild(name: string, entry: URL, options: unknown, log: Logg
   child.once('error', (error) => onDeath(error.message));
   child.once('exit', (code, signal) => onDeath(signal ?? `exit code ${code}`));
   child.on('message', (message: ToParent) => {
-    if (message.type === 'loaded') loaded.resolve();
-    else if (message.type === 'load_failed') {
+    if (message.type === 'loaded') {
+      loadMs = performance.now() - bornAt;
+      watchdog.heard(LOAD_ID);
+      loaded.resolve();
+    } else if (message.type === 'load_failed') {
       loaded.reject(new Error(`The ${name} model could not be loaded: ${message.message}`));
-      child.kill('SIGKILL');
-    } else replies.emit(String(message.id), message);
+      kill();
+    } else {
+      watchdog.heard(isLast(message) ? message.id : undefined);
+      replies.emit(String(message.id), message);
+    }
   });
+  watchdog.expect(LOAD_ID, LOAD_LIMIT_MS);
   send({ type: 'load', options });
 
   async function* request(method: string, input: unknown, signal?: AbortSignal): AsyncIterable<unknown> {
@@ -54,11 +80,13 @@ export function spawnChild(name: string, entry: URL, options: unknown, log: Logg
     const cancel = (): void => send({ type: 'cancel', id });
     signal?.addEventListener('abort', cancel);
     let finished = false;
+    // A cancelled call is still watched, since it may be the one that hangs.
+    watchdog.expect(id, limitMs ?? timeLimitFor(input, loadMs));
     send({ type: 'call', id, method, input });
     try {
       for await (const [message] of messages) {
         signal?.throwIfAborted();
-        finished = message.type !== 'value' || message.last;
+        finished = isLast(message);
         if (message.type === 'failed') throw new Error(message.message);
         if (message.type === 'value') yield message.value;
         if (finished) return;
@@ -69,5 +97,5 @@ export function spawnChild(name: string, entry: URL, options: unknown, log: Logg
     }
   }
 
-  return { loaded: loaded.promise, exited: exited.promise, request, kill: () => void child.kill('SIGKILL') };
+  return { loaded: loaded.promise, exited: exited.promise, request, kill };
 }

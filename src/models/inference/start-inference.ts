@@ -21,12 +21,14 @@ export interface InferenceSetup<Options> {
   entry: URL;
   options: Options;
   log: Logger;
+  /** For calls whose input says nothing of how long they take. */
+  limitMs?: number;
 }
 
 const MAX_RESTART_DELAY_MS = 10_000;
 
 /**
- * Runs an engine in a child process, and resolves once it has loaded. A child that dies is started again, and a
+ * Runs an engine in a child process, and resolves once it has loaded. A child that dies or hangs is started again, and a
  * call that it had not begun to answer is repeated once.
  */
 export async function startInference<M extends Methods, Options = unknown>({
@@ -34,10 +36,11 @@ export async function startInference<M extends Methods, Options = unknown>({
   entry,
   options,
   log,
+  limitMs,
 }: InferenceSetup<Options>): Promise<Inference<M>> {
   const file = new URL(entry.href + extname(import.meta.url));
   const closing = new AbortController();
-  let child = spawnChild(name, file, options, log);
+  let child = spawnChild(name, file, options, log, limitMs);
   await child.loaded;
   let ready: Promise<Child> = Promise.resolve(child);
 
@@ -50,7 +53,7 @@ export async function startInference<M extends Methods, Options = unknown>({
       log.warn({ process: name }, `The ${name} process stopped, and is being started again.`);
       if (performance.now() - bornAt > MAX_RESTART_DELAY_MS) delayMs = 0;
       const spawned = setTimeout(delayMs, undefined, { signal: closing.signal }).then(() => {
-        child = spawnChild(name, file, options, log);
+        child = spawnChild(name, file, options, log, limitMs);
       });
       ready = spawned.then(() => child.loaded).then(() => child);
       ready.catch(() => {});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { serveInference } from '../inference/serve-inference.ts';
-import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
+import { loadOnnxRuntime, readyOptions } from '../onnx-runtime.ts';
 import { growingWindows } from '../phonemes/growing-windows.ts';
 import { type VoiceOptions, voiceMethods } from '../phonemes/voice-methods.ts';
 import { FILES, FRAME_SIZE, SAMPLE_RATE } from './converted-voice.ts';
@@ -17,7 +17,7 @@ const SILENCE = -9;
 
 serveInference(async ({ runtime, folder, threads, sampleRate, ...files }: KokoroOptions) => {
   const ort = loadOnnxRuntime(runtime);
-  const options = sessionOptions(threads);
+  const options = readyOptions(threads);
   const prosody = await ort.InferenceSession.create(join(folder, FILES.prosody), options);
   const vocode = await loadVocoder(ort, folder, options);
   const { phonemize, feedsFor } = await loadInputs(ort, files);

@@ -4,7 +4,7 @@ import { KOKORO_VOICES } from '../../settings/voices.ts';
 import { convertApart } from '../inference/convert-apart.ts';
 import { startVoice, type VoiceSetup } from '../phonemes/start-voice.ts';
 import type { Synthesizer } from '../speech.ts';
-import type { ConverterOptions } from './convert/converter-process.ts';
+import type { Conversion } from './convert/converter-process.ts';
 import { FORMAT_VERSION, SAMPLE_RATE } from './converted-voice.ts';
 import type { KokoroOptions } from './kokoro-process.ts';
 
@@ -38,13 +38,9 @@ export async function openKokoro({ store, log, voice, sampleRate = SAMPLE_RATE }
   ]);
   const styles = join(voices, 'node_modules', 'kokoro-js', 'voices', `${voice}.bin`);
   const shared = { runtime, espeak, tokenizer, styles, accent: ACCENTS[voice.charAt(0)] as string };
+  const converter = { name: 'Kokoro converter', entry: new URL('./convert/converter-process', import.meta.url), log };
   const folder = await store.derive(`kokoro-${voice}-${FORMAT_VERSION}`, LABEL, (draft) =>
-    convertApart<ConverterOptions>({
-      name: 'Kokoro converter',
-      entry: new URL('./convert/converter-process', import.meta.url),
-      options: { ...shared, original, folder: draft },
-      log,
-    }),
+    convertApart<Conversion>(converter, { ...shared, original, folder: draft }),
   );
   const options = { ...shared, folder, sampleRate, threads: Math.min(4, availableParallelism()) };
   const entry = new URL('./kokoro-process', import.meta.url);

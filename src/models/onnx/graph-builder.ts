@@ -16,6 +16,7 @@ type Attributes = Record<string, number | number[] | string | { float: number }>
 type Data = Float32Array | Int8Array | Uint8Array | BigInt64Array;
 
 export interface GraphBuilder {
+  model: ModelProto;
   /** A string in `dims` names a length that may differ from run to run. */
   input(name: string, type: keyof typeof DataType, dims: (number | string)[]): Value;
   /** Makes a float tensor a result of the graph. */
@@ -56,15 +57,19 @@ const emptyModel = (): ModelProto => ({
   graph: { name: 'graph', node: [], initializer: [], input: [], output: [], valueInfo: [] },
 });
 
+function withOwnOperators(model: ModelProto): ModelProto {
+  const domain = 'com.microsoft';
+  const others = model.opsetImport.filter((set) => set.domain !== domain);
+  return { irVersion: model.irVersion, graph: model.graph, opsetImport: [...others, { domain, version: 1 }] };
+}
+
 /** Writes an ONNX graph as ordinary function calls, or adds to that of `base`. ONNX Runtime's own operators may be used. */
 export function graphBuilder(base = emptyModel()): GraphBuilder {
   const { graph } = base;
-  const model = {
-    irVersion: base.irVersion,
-    graph,
-    opsetImport: [...base.opsetImport, { domain: 'com.microsoft', version: 1 }],
-  };
-  let names = 0;
+  const model = withOwnOperators(base);
+  // Past any name that an earlier builder gave.
+  const taken = [...graph.initializer.map(({ name }) => name), ...graph.node.flatMap(({ output }) => output)];
+  let names = taken.reduce((next, name) => Math.max(next, Number(/^v(\d+)$/.exec(name)?.[1] ?? -1) + 1), 0);
   const nextName = (): Value => `v${names++}`;
 
   function constant(data: Data, dims: number[]): Value {
@@ -82,6 +87,7 @@ export function graphBuilder(base = emptyModel()): GraphBuilder {
   }
 
   return {
+    model,
     input(name, type, dims): Value {
       graph.input.push(valueInfo(name, DataType[type], dims));
       return name;

@@ -1,8 +1,9 @@
 import { floatWeights, rowsOfTaps, type Weights } from './float-weights.ts';
 import { gatherTaps } from './gather-taps.ts';
-import { graphBuilder, type Value } from './graph-builder.ts';
+import type { GraphBuilder, Value } from './graph-builder.ts';
 import type { ModelProto, NodeProto } from './model-proto.ts';
 import { quantizeRows, transposed } from './quantize.ts';
+import { type Rewrite, rewriteModel } from './rewrite-model.ts';
 
 /** Smaller weights save nothing worth their rounding. */
 const LEAST_WEIGHTS = 65_536;
@@ -12,11 +13,8 @@ const intOf = ({ attribute }: NodeProto, name: string): number | undefined => {
   return found && Number(found.ints?.[0] ?? found.i);
 };
 
-/** Rewrites the large products, LSTMs and plain 1-D convolutions of a model, where `chosen`, to work in 8 bits. For batches of one. */
-export function quantizeModel(model: ModelProto, chosen = (_: NodeProto): boolean => true): ModelProto {
-  const nodes = model.graph.node;
-  const graph = { ...model.graph, node: [] as NodeProto[], initializer: [...model.graph.initializer] };
-  const builder = graphBuilder({ ...model, graph });
+function quantizer(builder: GraphBuilder, within: string): Rewrite {
+  const { graph } = builder.model;
   const { op, ops, constant, ints } = builder;
   const weightsOf = floatWeights(graph);
   /** Layers may share their weights. */
@@ -60,9 +58,9 @@ export function quantizeModel(model: ModelProto, chosen = (_: NodeProto): boolea
     return results;
   }
 
-  function rewrite(node: NodeProto): Value[] | undefined {
+  return (node) => {
     const [x = '', name = '', bias] = node.input;
-    const weights = chosen(node) ? weightsOf(name) : undefined;
+    const weights = node.name?.startsWith(within) ? weightsOf(name) : undefined;
     if (!weights || weights.data.length < LEAST_WEIGHTS) return undefined;
     const [height = 0, width = 0] = weights.shape;
     const isPlain = weights.shape.length === 3 && ['group', 'strides'].every((key) => (intOf(node, key) ?? 1) === 1);
@@ -71,14 +69,13 @@ export function quantizeModel(model: ModelProto, chosen = (_: NodeProto): boolea
     if (node.opType === 'Gemm' && intOf(node, 'transB')) return [multiply(x, name, height, () => weights.data, bias)];
     if (node.opType !== 'MatMul') return undefined;
     return [multiply(x, name, width, () => rowsOfTaps({ shape: [1, height, width], data: weights.data }))];
-  }
+  };
+}
 
-  for (const node of nodes) {
-    const results = rewrite(node);
-    if (!results) graph.node.push(node);
-    for (const [index, result] of results?.entries() ?? []) {
-      graph.node.push({ opType: 'Identity', input: [result], output: [node.output[index] as Value], attribute: [] });
-    }
-  }
-  return { ...model, graph, opsetImport: [...model.opsetImport, { domain: 'com.microsoft', version: 1 }] };
+/**
+ * Rewrites the large products, LSTMs and plain 1-D convolutions of a model to work in 8 bits, where the name of the node
+ * starts with `within`. For batches of one.
+ */
+export function quantizeModel(model: ModelProto, within = ''): ModelProto {
+  return rewriteModel(model, (builder) => quantizer(builder, within));
 }

@@ -11,7 +11,7 @@ export async function loadResampler(
   const converter = await libsamplerate.create(1, fromRate, toRate);
   return async function* (chunks) {
     try {
-      for await (const chunk of chunks) yield converter.full(chunk);
+      for await (const chunk of chunks) yield converter.full(chunk).slice();
       yield converter.full(new Float32Array(FLUSH_SAMPLES));
     } finally {
       // What a cancelled phrase left behind must not open the next.

@@ -9,9 +9,10 @@ import { decodeInWindows } from './decode-in-windows.ts';
 import { preparePiper } from './prepare-piper.ts';
 
 test('windows give the same samples as decoding all at once', { timeout: 900_000 }, async () => {
-  const store = createModelStore({ dir: modelsDir, log: pino({ level: 'silent' }) });
+  const log = pino({ level: 'silent' });
+  const store = createModelStore({ dir: modelsDir, log });
   const ort = loadOnnxRuntime(await store.engine('onnxruntime'));
-  const folder = await preparePiper(store, PIPER_VOICES[0]);
+  const folder = await preparePiper({ store, log, voice: PIPER_VOICES[0] });
   const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), sessionOptions(1));
   const decode = async (window) => {
     const tensor = new ort.Tensor('float32', window, [1, 192, window.length / 192]);

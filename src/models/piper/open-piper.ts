@@ -9,7 +9,7 @@ import { preparePiper } from './prepare-piper.ts';
 /** A Piper voice in its own child process, downloaded first if need be. */
 export async function openPiper({ store, log, voice, sampleRate }: VoiceSetup): Promise<Synthesizer> {
   const [folder, runtime, espeak] = await Promise.all([
-    preparePiper(store, voice),
+    preparePiper({ store, log, voice }),
     store.engine('onnxruntime'),
     store.engine('espeak'),
   ]);

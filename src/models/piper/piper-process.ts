@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { InferenceSession, Tensor } from 'onnxruntime-common';
 import { serveInference } from '../inference/serve-inference.ts';
-import { loadOnnxRuntime, sessionOptions } from '../onnx-runtime.ts';
+import { loadOnnxRuntime, readyOptions } from '../onnx-runtime.ts';
 import { loadPhonemizer } from '../phonemes/load-phonemizer.ts';
 import { type VoiceOptions, voiceMethods } from '../phonemes/voice-methods.ts';
 import { decodeInWindows } from './decode-in-windows.ts';
@@ -17,8 +17,8 @@ export interface PiperOptions extends VoiceOptions {
 
 serveInference(async ({ runtime, espeak, folder, threads, sampleRate, config }: PiperOptions) => {
   const ort = loadOnnxRuntime(runtime);
-  const encoder = await ort.InferenceSession.create(join(folder, 'encoder.onnx'), sessionOptions(threads));
-  const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), sessionOptions(threads));
+  const encoder = await ort.InferenceSession.create(join(folder, 'encoder.onnx'), readyOptions(threads));
+  const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), readyOptions(threads));
   const { noise_scale, length_scale, noise_w } = config.inference;
   const scales = new ort.Tensor('float32', [noise_scale, length_scale, noise_w]);
 

@@ -1,27 +1,35 @@
-import { copyFile, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { cutModel } from '../onnx/cut-model.ts';
-import { AttributeType, decodeModel, encodeModel } from '../onnx/model-proto.ts';
-import type { ModelStore } from '../store/model-store.ts';
+import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { convertApart } from '../inference/convert-apart.ts';
+import type { VoiceSetup } from '../phonemes/start-voice.ts';
+import type { Conversion } from './converter-process.ts';
 import { piperFiles } from './piper-files.ts';
 
-/** Gives a folder with the voice's `config.json`, and its model cut in two so that sound can be made a window at a time. */
-export async function preparePiper(store: ModelStore, voice: string): Promise<string> {
-  const files = piperFiles(voice);
-  const label = 'the voice';
-  const prepared = await store.derive(`piper-${voice}-2`, label, async (folder) => {
-    const [whole, config] = await Promise.all([store.file(files.model, label), store.file(files.config, label)]);
-    const model = decodeModel(await readFile(whole));
-    const frames = model.graph.node.find(({ name }) => name?.startsWith('/dec/conv_pre'))?.input[0];
-    if (!frames) throw new Error(`${whole} is not a Piper voice. Delete it, and it will be downloaded again.`);
-    // Seeded, so that the same phrases in the same order always sound the same, and a fault can be heard again.
-    for (const [seed, node] of model.graph.node.filter(({ opType }) => opType.startsWith('Random')).entries()) {
-      node.attribute.push({ name: 'seed', type: AttributeType.float, f: seed + 1 });
-    }
-    await writeFile(join(folder, 'encoder.onnx'), encodeModel(cutModel(model, [], [frames])));
-    await writeFile(join(folder, 'decoder.onnx'), encodeModel(cutModel(model, [frames], ['output'])));
-    await copyFile(config, join(folder, 'config.json'));
-  });
-  await store.discard(files.model);
+const FORMAT_VERSION = 3;
+const LABEL = 'the voice';
+
+export const preparedName = (voice: string): string => `piper-${voice}-${FORMAT_VERSION}`;
+
+/**
+ * Gives a folder with the voice's `config.json`, and its model cut in two so that sound can be made a window at a time.
+ * `voice` is a name from the catalogue, or the path of the user's own file.
+ */
+export async function preparePiper({ store, log, voice }: VoiceSetup): Promise<string> {
+  const derive = (name: string, sources: () => Promise<[string, string]>): Promise<string> =>
+    store.derive(preparedName(name), LABEL, async (folder) => {
+      const [[model, config], runtime] = await Promise.all([sources(), store.engine('onnxruntime')]);
+      const entry = new URL('./converter-process', import.meta.url);
+      await convertApart<Conversion>({ name: 'Piper converter', entry, log }, { runtime, model, config, folder });
+    });
+
+  if (isAbsolute(voice)) {
+    const paths: [string, string] = [voice, `${voice}.json`];
+    const versions = (await Promise.all(paths.map((path) => stat(path)))).map(({ size, mtimeMs }) => [size, mtimeMs]);
+    return derive(createHash('sha256').update(`${voice} ${versions}`).digest('hex').slice(0, 12), async () => paths);
+  }
+  const { model, config } = piperFiles(voice);
+  const prepared = await derive(voice, () => Promise.all([store.file(model, LABEL), store.file(config, LABEL)]));
+  await store.discard(model);
   return prepared;
 }

@@ -4,14 +4,14 @@ import { serveInference } from '../../inference/serve-inference.ts';
 import { cutModel } from '../../onnx/cut-model.ts';
 import { decodeModel } from '../../onnx/model-proto.ts';
 import { quantizeModel } from '../../onnx/quantize-model.ts';
-import { saveModel } from '../../onnx/save-model.ts';
+import { saveOptimized } from '../../onnx/save-optimized.ts';
 import { loadOnnxRuntime } from '../../onnx-runtime.ts';
 import { FILES } from '../converted-voice.ts';
 import { type InputFiles, loadInputs } from '../load-inputs.ts';
 import { calibrate } from './calibrate.ts';
 import { vocoderGraph } from './vocoder-graph.ts';
 
-export interface ConverterOptions extends InputFiles {
+export interface Conversion extends InputFiles {
   runtime: string;
   original: string;
   folder: string;
@@ -25,19 +25,20 @@ const SAMPLES = {
 
 const inDecoder = (node: string): string => `/decoder/decoder/${node}_output_0`;
 
-serveInference(async ({ runtime, original, folder, ...files }: ConverterOptions) => {
+async function convert({ runtime, original, folder, ...files }: Conversion): Promise<void> {
   const ort = loadOnnxRuntime(runtime);
   const model = decodeModel(await readFile(original));
   const prosody = cutModel(model, [], [inDecoder('Concat'), inDecoder('generator/Squeeze')]);
-  await saveModel(quantizeModel(prosody), join(folder, FILES.prosody));
+  await saveOptimized(ort, quantizeModel(prosody), join(folder, FILES.prosody));
   const spectrum = cutModel(model, [inDecoder('generator/Reshape_3')], [inDecoder('generator/Concat_3')]);
-  await saveModel(spectrum, join(folder, FILES.spectrum));
+  await saveOptimized(ort, spectrum, join(folder, FILES.spectrum));
 
   const { phonemize, feedsFor } = await loadInputs(ort, files);
   const sample = feedsFor(phonemize(SAMPLES[files.accent === 'es' ? 'es' : 'en']).join(' '));
-  // Windows cannot delete a file that is still mapped, so the scratch copy goes last.
   const scratch = await mkdtemp(join(folder, 'scratch-'));
-  await vocoderGraph(await calibrate(ort, model, sample, scratch)).save(join(folder, FILES.vocoder));
+  const vocoder = vocoderGraph(await calibrate(ort, model, sample, scratch));
+  await saveOptimized(ort, vocoder.model, join(folder, FILES.vocoder));
   await rm(scratch, { recursive: true, maxRetries: 5 });
-  return {};
-});
+}
+
+serveInference(async () => ({ convert }));

@@ -78,7 +78,7 @@ export function vocoderGraph(calibration: Calibration): GraphBuilder {
           [x, text, curves].map((part) => crop(part, x.margin).value),
           { axis: 1 },
         );
-        return decoderBlock({ ...x, value }, `decode.${index}`, index === 3);
+        return decoderBlock({ value, margin: x.margin }, `decode.${index}`, index === 3);
       },
       decoderBlock(frames, 'encode'),
     );
