@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { z } from 'zod';
 
 export interface TensorInfo {
   dtype: string;
@@ -12,9 +13,11 @@ export interface Safetensors extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-interface Entry extends TensorInfo {
-  data_offsets: [number, number];
-}
+const count = z.int().min(0);
+const entries = z.record(
+  z.string(),
+  z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }),
+);
 
 /** The format's own limit. */
 const MAX_HEADER_BYTES = 100_000_000;
@@ -47,25 +50,33 @@ const WIDEN: Record<string, (buffer: ArrayBuffer) => Float32Array> = {
   BF16: widenBrainFloats,
 };
 
+function tensorsIn(header: string): z.output<typeof entries> | undefined {
+  try {
+    const { __metadata__, ...tensors } = JSON.parse(header);
+    return entries.parse(tensors);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Opens a `.safetensors` file, reading only its header. */
 export async function openSafetensors(path: string): Promise<Safetensors> {
   const file = await open(path);
   const close = (): Promise<void> => file.close();
+  const damaged = (how: string): Error => new Error(`${path} ${how}. Delete it, and download it again.`);
 
   async function bytesAt(position: number, length: number): Promise<ArrayBuffer> {
+    if (position + length > (await file.stat()).size) throw damaged('is cut short');
     const bytes = new Uint8Array(length);
-    const { bytesRead } = await file.read(bytes, 0, length, position);
-    if (bytesRead < length) throw new Error(`${path} is cut short. Delete it, and download it again.`);
+    await file.read(bytes, 0, length, position);
     return bytes.buffer;
   }
 
   try {
     const headerBytes = Number(new DataView(await bytesAt(0, 8)).getBigUint64(0, true));
-    if (headerBytes > MAX_HEADER_BYTES) throw new Error(`${path} is not a safetensors file.`);
-    const tensors = new Map<string, Entry>(
-      Object.entries(JSON.parse(Buffer.from(await bytesAt(8, headerBytes)).toString())),
-    );
-    tensors.delete('__metadata__');
+    const listed = headerBytes <= MAX_HEADER_BYTES && tensorsIn(Buffer.from(await bytesAt(8, headerBytes)).toString());
+    if (!listed) throw damaged('is not a safetensors file');
+    const tensors = new Map(Object.entries(listed));
 
     async function read(name: string): ReturnType<Safetensors['read']> {
       const entry = tensors.get(name);
@@ -73,7 +84,9 @@ export async function openSafetensors(path: string): Promise<Safetensors> {
       const widen = WIDEN[entry.dtype];
       if (!widen) throw new Error(`The tensor "${name}" is ${entry.dtype}; only F32, F16 and BF16 can be read.`);
       const [start, end] = entry.data_offsets;
-      return { shape: entry.shape, data: widen(await bytesAt(8 + headerBytes + start, end - start)) };
+      const bytes = entry.shape.reduce((size, length) => size * length, entry.dtype === 'F32' ? 4 : 2);
+      if (end - start !== bytes) throw damaged(`is damaged at the tensor "${name}"`);
+      return { shape: entry.shape, data: widen(await bytesAt(8 + headerBytes + start, bytes)) };
     }
     return { tensors, read, close, [Symbol.asyncDispose]: close };
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import fastify, {
   type FastifyBaseLogger,
   type FastifyError,
@@ -51,11 +52,18 @@ function whyUnstored(error: FastifyError): string | undefined {
 
 /** A Fastify instance that checks requests with zod, answers `/health`, and gives every error as `{detail}`. */
 export function createListener(log: Logger, trustedProxies: string[] = [], limits = CONNECTION_LIMITS): Listener {
+  const http = {
+    headersTimeout: limits.headersMs,
+    connectionsCheckingInterval: limits.headersMs / 2,
+    // Java's client and `curl --http2` offer h2c with every request, and then expect an ordinary answer.
+    shouldUpgradeCallback: ({ headers }: IncomingMessage): boolean =>
+      headers.upgrade?.toLowerCase() === 'websocket' && app.server.listenerCount('upgrade') > 0,
+  };
   const app = fastify({
     bodyLimit: MAX_BODY_BYTES,
     trustProxy: trustedProxies.length > 0 && trustedProxies,
     requestTimeout: limits.requestMs,
-    http: { headersTimeout: limits.headersMs, connectionsCheckingInterval: limits.headersMs / 2 },
+    http,
     forceCloseConnections: true,
     // Without these, Fastify loads its own JSON Schema compilers, which nothing here uses.
     schemaController: {

@@ -63,6 +63,12 @@ test.each([
   expect(await rawClient((await listen()).url, text).closed).toMatch(answer);
 });
 
+test('an offer to upgrade to anything but a socket is passed over', async () => {
+  const offer = ['connection: upgrade', 'upgrade: h2c', 'content-type: application/json', 'content-length: 4'];
+  const client = rawClient((await listen()).url, `${head('POST /echo', ...offer)}"ab"`);
+  await expect.poll(() => client.received).toMatch(/^HTTP\/1.1 200 .*"length":2/s);
+});
+
 test('a body that trickles is cut off, and one on a slow line may take many minutes', async () => {
   const sweep = withFakeSweeps();
   const { url, requests } = await listen();
