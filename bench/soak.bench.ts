@@ -1,25 +1,25 @@
 // Steady talk, signals and visitors, while every process's memory and handles are watched. It exits 1 if any grows.
 //
-//   npm run bench -- soak [--minutes N] [--database POSTGRESQL_URL]
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+//   npm run bench -- soak [--minutes N] [--database sqlite|postgres]
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { dataDir, modelsDir } from '../test/support/folders.ts';
+import { modelsDir } from '../test/support/folders.ts';
 import { launchBeckon } from './launch-beckon.ts';
 import { growthOf, PARTS, type Sample } from './soak/growth.ts';
 import { openBusiness } from './soak/open-business.ts';
 import { talk } from './soak/talk.ts';
-import { loadClips } from './voice/clips.ts';
+import { scratchHome } from './start-process.ts';
+import { findSpeech, loadClips } from './voice/clips.ts';
 
 const { values: flags } = parseArgs({
-  options: { minutes: { type: 'string', default: '30' }, database: { type: 'string', default: '' } },
+  options: { minutes: { type: 'string', default: '30' }, database: { type: 'string', default: 'sqlite' } },
 });
 const minutes = Number(flags.minutes);
 if (!(minutes >= 1)) throw new Error('--minutes takes a number, 1 or more.');
-const speechDir = join(dataDir ?? '', 'speech');
-if (!existsSync(speechDir)) throw new Error('Set BECKON_TEST_DATA to a folder that holds speech/manifest.jsonl.');
+if (!['sqlite', 'postgres'].includes(flags.database)) throw new Error('--database takes sqlite or postgres.');
+const clips = loadClips(findSpeech(), undefined, ['sentences']);
 
 const SAMPLES = 60;
 const REPLY = ['Of course. ', 'I have made a note of that, ', 'and I will tell you when there is any news.'];
@@ -41,19 +41,17 @@ const receiver = await startReceiver(() => {
   return 200;
 });
 
-const scratch = mkdtempSync(join(tmpdir(), 'beckon-soak-'));
-process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-const samplesFile = join(scratch, 'samples.jsonl');
+const postgres = flags.database === 'postgres' && (await (await import(standIn('postgres'))).startPostgres());
+const samplesFile = join(scratchHome(), 'samples.jsonl');
 const beckon = await launchBeckon({
   ...usingModel(model),
   BECKON_MODELS_DIR: modelsDir,
   BECKON_PRIVATE_TARGETS: receiver.target,
-  BECKON_DATABASE_URL: flags.database,
+  ...(postgres && { BECKON_DATABASE_URL: postgres.createDatabase() }),
   NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --expose-gc --import=${new URL('soak/probe.ts', import.meta.url)}`,
   SOAK_SAMPLES: samplesFile,
   SOAK_EVERY_MS: String((minutes * 60_000) / SAMPLES),
 });
-const clips = loadClips(speechDir).filter(({ group }) => group === 'sentences');
 const business = await openBusiness(beckon.url, receiver.url);
 
 const startedAt = Date.now();
@@ -91,6 +89,6 @@ const rows = growth.map(({ name, measure, overTime, perHour, grows }) => [
   grows ? 'GROWS' : 'flat',
 ]);
 const work = [...counts].map(([what, times]) => `${times} ${what}`).join(', ');
-console.log(`${minutes} minutes on ${flags.database ? 'PostgreSQL' : 'SQLite'}: ${work}.\n`);
+console.log(`${minutes} minutes on ${postgres ? 'PostgreSQL' : 'SQLite'}: ${work}.\n`);
 for (const cells of [heads, heads.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
 process.exit(counts.has('failures') || growth.some(({ grows }) => grows) ? 1 : 0);
