@@ -28,6 +28,7 @@ import { nextAnnouncement } from './notifications/next-announcement.ts';
 import { notificationRoutes } from './notifications/notification-routes.ts';
 import { notificationTools } from './notifications/notification-tools.ts';
 import { createNotifications } from './notifications/notifications.ts';
+import { pruneNotifications } from './notifications/prune-notifications.ts';
 import { showOnDesktop } from './notifications/show-on-desktop.ts';
 import { createModelCounts, meterModel } from './operations/meter-model.ts';
 import { openOperations } from './operations/open-operations.ts';
@@ -183,6 +184,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   agent.equip(notificationTools(notifications, commit));
   openConnectedApps(core, { search });
   openOperations(core, { keys, status, modelCounts });
+  pruneNotifications(core);
   forwardNotifications(core, notifications, {
     showInOrb,
     showOnDesktop: (text) => showOnDesktop(text, log),

@@ -72,7 +72,10 @@ test.for([
   [
     'a run that fails outside a tool',
     'lost',
-    ({ stored, excuses }) => Object.assign(excuses, { cutShort: true }) && (stored.runs[0].status = 'failed'),
+    ({ stored, excuses }) => {
+      excuses.cutShort = true;
+      stored.runs[0].status = 'failed';
+    },
   ],
   ['an action that was never called', 'lost', ({ seen }) => seen.actions.pop()],
   ['a missing message', 'lost', ({ stored }) => stored.messages.s.pop()],
@@ -98,7 +101,10 @@ test.for([
   [
     'a needless handover',
     'wrong',
-    ({ sent, stored }) => stored.messages.s.splice(1, 1) && (sent.visits[0].answered = false),
+    ({ sent, stored }) => {
+      stored.messages.s.splice(1, 1);
+      sent.visits[0].answered = false;
+    },
   ],
   ['a 500', 'wrong', ({ sent }) => sent.wrongAnswers.push('It answered 500.')],
 ])('the audit finds %s', ([, kind, plant]) => {

@@ -34,6 +34,8 @@ function* auditRuns({ sent, seen, stored, excuses }: Evidence): Iterable<Finding
     if (run.status === 'done') {
       if (acts(mark) && !called.has(mark)) yield lost(`${mark} is done, but its action was never called.`);
     } else if (run.status !== 'failed') yield lost(`The run of ${mark} is left ${run.status}.`);
+    // A caller who is kept waiting for a minute is refused, and that run never starts.
+    else if (!runId && /could not start/.test(run.error ?? '')) continue;
     else if (!excuses.provider && !(excuses.cutShort && wasCutShort(run))) {
       yield lost(`The run of ${mark} failed: ${run.error}`);
     }

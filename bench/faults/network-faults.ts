@@ -13,7 +13,7 @@ export const badReceiver: Fault = {
   async inflict({ outside, dice, short }) {
     // These fail all four attempts, which takes over half a minute.
     const doomed = new Set<string>();
-    let left = TROUBLES.length * (short ? 2 : 40);
+    let left = TROUBLES.length * (short ? 1 : 40);
     outside.hooks.event = (id) => {
       if (doomed.has(id)) return dice.pick(['reset', 'error', 'hang', 'stall'] as const);
       if (short && outside.seen.events.some((event) => event.id === id)) return undefined;

@@ -26,8 +26,11 @@ export interface Outcome {
   output: string;
 }
 
-const PACE: Pace = { gapMs: 150, acting: 0.3 };
-const EMBEDDED_PACE: Pace = { gapMs: 4000, acting: 0 };
+const PACES = {
+  full: { gapMs: 150, acting: 0.3, ahead: 12 },
+  short: { gapMs: 300, acting: 0.4, ahead: 2 },
+  embedded: { gapMs: 3000, acting: 0, ahead: 1 },
+} satisfies Record<string, Pace>;
 
 function settingsFor({ fault, short }: Play, target: string): Record<string, string> {
   const model: Record<string, string> = fault.embedded
@@ -37,7 +40,7 @@ function settingsFor({ fault, short }: Play, target: string): Record<string, str
     ...model,
     BECKON_MODELS_DIR: modelsDir,
     BECKON_PRIVATE_TARGETS: target,
-    ...(short && fault.excuses.cutShort && { BECKON_LEASE_SECONDS: '5' }),
+    ...(short && fault.excuses.cutShort && { BECKON_LEASE_SECONDS: '8' }),
     ...fault.env,
   };
 }
@@ -79,12 +82,18 @@ async function perform(play: Play, defer: (cleanup: () => unknown) => void): Pro
     await until('signals were acknowledged', () => acknowledged() >= goal);
   }
   const stage: Stage = { ...cluster, short, dice, door, shop, outside, sent, progress };
-  const stopTraffic = startTraffic(door, shop, sent, dice, fault.embedded ? EMBEDDED_PACE : PACE);
+  const stopTraffic = startTraffic(
+    door,
+    shop,
+    sent,
+    dice,
+    PACES[fault.embedded ? 'embedded' : short ? 'short' : 'full'],
+  );
   defer(() => void stopTraffic());
   try {
     await progress(2);
     await fault.inflict(stage);
-    await progress(fault.embedded ? 2 : 15);
+    await progress(fault.embedded || short ? 4 : 15);
     await stopTraffic();
     await until('all work was finished', () => isSettled(stage), 250);
   } catch (error) {

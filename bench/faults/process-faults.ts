@@ -103,7 +103,7 @@ export const sigterm: Fault = {
   async inflict(stage) {
     const [node] = stage.nodes;
     for (let round = 0; round < (stage.short ? 1 : 8); round++) {
-      await stage.progress(Math.ceil(stage.dice.between(1, 20)));
+      await stage.progress(Math.ceil(stage.dice.between(1, 10)));
       const code = await insideAction(stage, () => node.stop('SIGTERM'));
       if (code !== 0) throw new Error(`Beckon left with the code ${code} after SIGTERM.`);
       await node.start();

@@ -16,7 +16,7 @@ export const databaseRestart: Fault = {
   async inflict(stage) {
     const modes = stage.short ? (['immediate'] as const) : (['immediate', 'fast', 'immediate'] as const);
     for (const mode of modes) {
-      await stage.progress(Math.ceil(stage.dice.between(5, 40)));
+      await stage.progress(Math.ceil(stage.dice.between(5, stage.short ? 10 : 40)));
       await stage.postgres?.stop(mode);
       await refusals(stage, 3);
       await sleep(stage.dice.between(0, 2000));

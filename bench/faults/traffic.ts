@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CreatedSession, VisitorAnswer } from '../../src/protocol/support.ts';
+import type { Trigger } from '../../src/protocol/triggers.ts';
 import type { Dice } from './dice.ts';
 import type { Door } from './door.ts';
 import type { Sent, Signal, Visit } from './evidence.ts';
@@ -11,10 +12,9 @@ export interface Pace {
   gapMs: number;
   /** The share of signals and questions that lead to the action. */
   acting: number;
+  /** How much a sender has open or queued before it waits, so that a slow machine is not buried. */
+  ahead: number;
 }
-
-/** So that senders who are kept waiting do not pile up. */
-const MOST_AT_ONCE = 12;
 
 /** Sends signals and visitors, noting them in `sent`. The returned function ends it, once all that has begun is over. */
 export function startTraffic(door: Door, shop: Shop, sent: Sent, dice: Dice, pace: Pace): () => Promise<void> {
@@ -59,6 +59,11 @@ export function startTraffic(door: Door, shop: Shop, sent: Sent, dice: Dice, pac
     record.events.push('resolved');
   }
 
+  async function isBehind(lane: Lane): Promise<boolean> {
+    const answer = await door.send<Trigger>({ method: 'GET', path: `${shop.path}/triggers/${shop.triggers[lane].id}` });
+    return (answer?.body.queued_runs ?? 0) > pace.ahead;
+  }
+
   async function stream(name: Lane | 'visit', gapMs: number, atOnce: number): Promise<void> {
     const own = dice.of(name);
     const open = new Set<Promise<unknown>>();
@@ -70,15 +75,17 @@ export function startTraffic(door: Door, shop: Shop, sent: Sent, dice: Dice, pac
       open.add(done);
       if (open.size >= atOnce) await Promise.race(open);
       await sleep(own.between(0, 2 * gapMs));
+      while (name !== 'visit' && number % pace.ahead === 0 && !stopped && (await isBehind(name)))
+        await sleep(2 * gapMs);
     }
     await Promise.all(open);
   }
 
-  const streams = Promise.all([
+  const streams = Promise.allSettled([
     stream('ordered', pace.gapMs, 1),
-    stream('parallel', pace.gapMs, MOST_AT_ONCE),
-    stream('waiting', pace.gapMs * 4, MOST_AT_ONCE),
-    stream('visit', pace.gapMs * 4, MOST_AT_ONCE),
+    stream('parallel', pace.gapMs, pace.ahead),
+    stream('waiting', pace.gapMs * 4, pace.ahead),
+    stream('visit', pace.gapMs * 4, pace.ahead),
   ]);
   return async () => {
     stopped = true;

@@ -1,6 +1,7 @@
 import type { Mailer } from '../apps/open-apps.ts';
 import type { Core } from '../core.ts';
 import type { Knowledge } from '../knowledge/open-knowledge.ts';
+import { keepPruned } from '../queue/keep-pruned.ts';
 import type { Listener } from '../server/create-listener.ts';
 import type { Outbox } from '../webhooks/open-outbox.ts';
 import { answerVisitor } from './answer-visitor.ts';
@@ -11,7 +12,9 @@ import { mailReplies } from './mail-replies.ts';
 import { operatorRoutes } from './operator-routes.ts';
 import { ownerTools } from './owner-tools.ts';
 import { createPresence } from './presence.ts';
+import { pruneSessions, pruneUses } from './prune-sessions.ts';
 import { remindOwner } from './remind-owner.ts';
+import { SESSIONS_TOPIC } from './session-rows.ts';
 import { trialRoute } from './trial-route.ts';
 import { visitorRoutes } from './visitor-routes.ts';
 import { createWriteAnswer } from './write-answer.ts';
@@ -39,6 +42,7 @@ export function openSupport(core: Core, parts: { outbox: Outbox; knowledge: Know
     only: () => nodes.canUse('send_email'),
     drains: true,
   });
+  keepPruned(core, SESSIONS_TOPIC, async (trx) => (await pruneUses(trx)) || pruneSessions(trx, core.settings));
   core.agent.equip(ownerTools(core, conversations));
 
   listeners.public.register(

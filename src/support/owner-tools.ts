@@ -110,6 +110,8 @@ export function ownerTools({ db, bus, bots }: Core, conversations: Conversations
   return {
     async tools({ scope }) {
       if (scope.audience === 'visitor' || scope.audience === 'caller') return [];
+      // Nodes compare the tools of no bot. These come and go with stored data, and are no difference between nodes.
+      if (!scope.bot.id) return [];
       anyPublic ??= (await bots.list({ limit: 1000 })).items.some(({ public_chat }) => public_chat);
       const open = await handedOver();
       if (!anyPublic && !open.length) return [];
