@@ -14,7 +14,11 @@ export function modelsCommand(): Command {
       examples('beckon models', 'beckon models download     # before going offline', 'beckon models remove --yes'),
     );
   models.command('list', { isDefault: true }).description('show each with its size and use').action(run('listModels'));
-  models.command('download').description('fetch all that the settings need').action(run('downloadModels'));
+  models
+    .command('download')
+    .description('fetch all that the settings need')
+    .option('--no-voice', 'leave out the speech models, for a server')
+    .action(run('downloadModels'));
   models
     .command('remove')
     .description('remove what Beckon fetched and the settings no longer use')

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ExitError } from '../exit-error.ts';
@@ -25,6 +25,10 @@ export const installSteps = ({ environment }: ServicePlan): string[][] => [
 
 /** Installs and starts the unit, and waits until Beckon is ready. */
 export async function installService(plan: ServicePlan): Promise<void> {
+  // Each server writes this when it starts. One that was started by hand would answer in the service's place.
+  const startedAt = (): number | undefined =>
+    statSync(join(plan.environment.home, 'server.json'), { throwIfNoEntry: false })?.mtimeMs;
+  const before = startedAt();
   for (const words of installSteps(plan)) {
     tell(`$ ${shellLine(words)}`);
     const { status, error } = spawnSync(words[0] as string, words.slice(1), { stdio: ['inherit', 2, 2] });
@@ -35,7 +39,7 @@ export async function installService(plan: ServicePlan): Promise<void> {
   const late = AbortSignal.timeout(START_WITHIN_MS);
   for (; !late.aborted; await sleep(250)) {
     const reply = await fetch(`http://127.0.0.1:${plan.environment.ports[0]}/ready`, { signal: late }).catch(() => {});
-    if (reply?.ok) return;
+    if (reply?.ok && startedAt() !== before) return;
   }
   throw new ExitError('failed', 'The service is not ready after a minute. "journalctl -u beckon" says why.');
 }

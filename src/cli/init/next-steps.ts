@@ -8,7 +8,7 @@ const section = (heading: string, ...lines: string[]): string => [heading, ...li
 function starting(plan: ServicePlan, installed: boolean): string {
   if (installed) return section('Beckon is running, and starts with the machine. Its log:', 'journalctl -u beckon -f');
   const steps = installSteps(plan).map(shellLine);
-  if (hasSystemd()) return section('Start the service, or restart it after a change:', ...steps);
+  if (hasSystemd()) return section('From an account that may become root, start or restart the service:', ...steps);
   return `${section('systemd is not running here. Start Beckon with:', plan.voice ? 'beckon' : 'beckon --no-voice')}
 ${section('Or, under systemd:', ...steps)}`;
 }

@@ -86,7 +86,8 @@ async function check(home: Home, draft: Settings): Promise<void> {
   tell('Asking the model for a word…');
   // A running server would answer for the model that it has now.
   const { status, detail, advice } = await checkMind({ ...home, server: undefined }, draft, []);
-  if (status !== 'ok') throw new SetupError(`${detail} ${advice}`);
+  if (status !== 'ok')
+    throw new SetupError(`${detail} ${advice}\nWith --no-check, a model is saved without being called.`);
   tell(detail);
 }
 
@@ -110,7 +111,7 @@ export async function setUpModel(home: Home, options: InitOptions, questions: Qu
       if (error instanceof ExitError) throw error;
       tell((error as Error).message);
       if (questions.interactive && (await questions.yesOrNo('Try again?', true))) continue;
-      throw new ExitError('failed', 'Nothing was changed. With --no-check, a model is saved without being called.');
+      throw new ExitError('failed', 'Nothing was changed.');
     }
   }
   // What this shell's environment gave is saved too, since a service will not have that environment.

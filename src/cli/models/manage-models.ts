@@ -45,11 +45,13 @@ export async function listModels(options: JsonOption): Promise<void> {
   report(options, { folder: dir, models, missing }, lines.filter(Boolean).join('\n'));
 }
 
-export async function downloadModels(options: JsonOption): Promise<void> {
+export async function downloadModels(options: JsonOption & { voice?: boolean }): Promise<void> {
   const { dir, needs } = await readNeeds();
   const store = createModelStore({ dir, log: quietLog });
   process.once('exit', store.close);
-  const wanted = needs.filter(({ missing, fault }) => fault || missing.length > 0);
+  const wanted = needs
+    .filter(({ role }) => options.voice || role === 'mind' || role === 'search')
+    .filter(({ missing, fault }) => fault || missing.length > 0);
   const faults: string[] = [];
   // One at a time, since a conversion takes much memory. Loading each proves that it works here.
   for (const { open } of wanted) {
