@@ -26,11 +26,5 @@ export function sessionOptions(threads: number): Ort.InferenceSession.SessionOpt
 
 /** For a graph from `saveOptimized`. */
 export function readyOptions(threads: number): Ort.InferenceSession.SessionOptions {
-  // The sequential mode first plans how to reuse buffers, in a time that grows with the square of the graph's size.
-  return {
-    ...sessionOptions(threads),
-    graphOptimizationLevel: 'disabled',
-    executionMode: 'parallel',
-    interOpNumThreads: 2,
-  };
+  return { ...sessionOptions(threads), graphOptimizationLevel: 'disabled' };
 }

@@ -35,6 +35,8 @@ export interface Synthesizer extends Engine {
   readonly streams?: boolean;
   /** False when the text is in a script that this voice would garble. */
   canSpeak(text: string): boolean;
+  /** What the user can do about it, if this voice cannot speak a language. Languages go by Whisper's codes. */
+  lacks?(language: string): string | undefined;
   /** Speaks one cleaned phrase as mono PCM16, with no silence before or after it. */
-  speak(text: string, signal: AbortSignal): AsyncIterable<Int16Array>;
+  speak(text: string, signal: AbortSignal, language?: string): AsyncIterable<Int16Array>;
 }

@@ -28,3 +28,9 @@ export const KOKORO_VOICES = [
   'bm_george',
   'bm_fable',
 ] as const;
+
+/** The voices that speak other languages than English. `LANGUAGE` chooses among them. */
+export const OTHER_VOICES: Record<string, { piper: string; kokoro?: { f: string; m: string } }> = {
+  de: { piper: 'de_DE-thorsten-medium' },
+  es: { piper: 'es_ES-davefx-medium', kokoro: { f: 'ef_dora', m: 'em_alex' } },
+};

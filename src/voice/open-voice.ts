@@ -16,23 +16,25 @@ export function openVoice(
     log,
     choose() {
       const provider = settings.get('TTS_PROVIDER');
-      if (provider === 'Piper') return { provider, voice: settings.get('PIPER_VOICE') };
-      if (provider === 'Kokoro') return { provider, voice: settings.get('KOKORO_VOICE') };
+      const language = settings.get('LANGUAGE');
+      if (provider === 'Piper') return { provider, language, voice: settings.get('PIPER_VOICE') };
+      if (provider === 'Kokoro') return { provider, language, voice: settings.get('KOKORO_VOICE') };
       const prefix = provider === 'ElevenLabs' ? 'ELEVENLABS' : 'CAMB';
       return {
         provider,
         voice: settings.get(`${prefix}_VOICE_ID`),
         apiKey: settings.get(`${prefix}_API_KEY`),
         baseUrl: env[`BECKON_${prefix}_URL`],
-        language: settings.get('LANGUAGE'),
+        language,
       };
     },
     async open(choice, store): Promise<Synthesizer> {
       switch (choice.provider) {
         case 'Piper':
-          return (await import('../models/piper/open-piper.ts')).openPiper({ store, log, voice: choice.voice });
-        case 'Kokoro':
-          return (await import('../models/kokoro/open-kokoro.ts')).openKokoro({ store, log, voice: choice.voice });
+        case 'Kokoro': {
+          const { openLocalVoice } = await import('../models/voices/open-local-voice.ts');
+          return openLocalVoice({ ...choice, store, log, dir }, choice.language);
+        }
         case 'ElevenLabs':
           return (await import('../models/cloud/open-eleven-labs.ts')).openElevenLabs(choice);
         case 'CAMB.ai':

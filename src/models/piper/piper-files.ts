@@ -1,3 +1,4 @@
+import { OTHER_VOICES } from '../../settings/voices.ts';
 import type { HubFile } from '../store/model-store.ts';
 
 const REVISION = '787e2bde51f316fdd6727dbe37b765f37c766413';
@@ -56,9 +57,11 @@ const CHECKSUMS = new Map([
 ]);
 
 export function piperFiles(voice: string): { model: HubFile; config: HubFile } {
-  const checksums = CHECKSUMS.get(voice);
-  if (!checksums)
+  const checksums = CHECKSUMS.get(voice) ?? [];
+  // The voices of other languages are checked against what the hub lists for the revision.
+  if (!checksums.length && !Object.values(OTHER_VOICES).some(({ piper }) => piper === voice)) {
     throw new Error(`Piper has no voice "${voice}". Set PIPER_VOICE to one of ${[...CHECKSUMS.keys()].join(', ')}.`);
+  }
   const path = `${voice.slice(0, 2)}/${voice.replaceAll('-', '/')}/${voice}.onnx`;
   const source = { repo: 'rhasspy/piper-voices', revision: REVISION };
   return {

@@ -3,13 +3,18 @@ import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { convertApart } from '../inference/convert-apart.ts';
 import type { VoiceSetup } from '../phonemes/start-voice.ts';
+import type { ModelStore } from '../store/model-store.ts';
 import type { Conversion } from './converter-process.ts';
 import { piperFiles } from './piper-files.ts';
 
 const FORMAT_VERSION = 3;
 const LABEL = 'the voice';
 
-export const preparedName = (voice: string): string => `piper-${voice}-${FORMAT_VERSION}`;
+const preparedName = (voice: string): string => `piper-${voice}-${FORMAT_VERSION}`;
+
+/** Whether a voice of the catalogue is on disk. */
+export const hasPiper = (store: ModelStore, voice: string): boolean =>
+  store.has(preparedName(voice)) || store.has(piperFiles(voice).model);
 
 /**
  * Gives a folder with the voice's `config.json`, and its model cut in two so that sound can be made a window at a time.

@@ -10,7 +10,9 @@ const OPENING_WORDS = 5;
 const WHOLE_CLAUSE_WORDS = 14;
 
 const LINKS = `a an the and but or so because if when while that which who where how what to of in on at for with from by
-  about into over after before as than is are was were will would can could should has have had`;
+  about into over after before as than is are was were will would can could should has have had
+  der das dem ein eine einen und oder aber weil wenn dass mit von für auf im zum zur bei nach ist sind
+  el la los las un una y o pero porque si cuando que de del en con por para al es`;
 /** A speaker may draw breath before these… */
 const STARTS_GROUP = wordSet(LINKS);
 /** …and never after these. */

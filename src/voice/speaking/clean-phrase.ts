@@ -1,3 +1,4 @@
+import { spellOutIn } from './languages/spell-out-in.ts';
 import { hasWords } from './piece.ts';
 import { spellOut } from './spell-out.ts';
 
@@ -7,7 +8,8 @@ const TAG =
   /<\/?(?:a|b|i|u|p|br|hr|em|strong|code|span|div|sub|sup|ul|ol|li)\/?>|&(?:nbsp|quot|lt|gt);|\\(?:[a-z]+(?=\{)|[()[\]])/g;
 
 /** Turns the words of a phrase into what a voice is given: no markup, emoji or symbols. Empty if nothing is left. */
-export function cleanPhrase(text: string, english: boolean): string {
+export function cleanPhrase(text: string, language: string): string {
+  const english = language === 'en';
   const plain = text
     .replace(EMOJI, ' ')
     .replace(TAG, ' ')
@@ -15,7 +17,7 @@ export function cleanPhrase(text: string, english: boolean): string {
     .replace(/\*\*+|__|~~|`/g, '')
     .replaceAll('’', "'")
     .replace(/\s+/g, ' ');
-  const cleaned = (english ? spellOut(plain) : plain)
+  const cleaned = (english ? spellOut(plain) : spellOutIn(language, plain))
     .replace(/ [-–] |--+|[—–|()]/g, ', ')
     .replace(/[*"“”„«»]/g, '')
     .replace(english ? /[\p{S}\p{C}_#/\\[\]{}•]/gu : /[\p{C}_#\\[\]{}•<>^~]/gu, ' ')

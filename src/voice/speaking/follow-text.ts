@@ -1,6 +1,7 @@
 import { MAX_PHRASE_LENGTH, type Pressure } from './choose-phrase.ts';
+import { guessLanguage } from './guess-language.ts';
 import { Break, hasWords, type Piece } from './piece.ts';
-import { createPieceReader } from './piece-reader.ts';
+import { createPieceReader, type PieceReader } from './piece-reader.ts';
 
 /** In a reply's text: no more for now, as a tool is about to run, so say what is buffered. */
 export const FLUSH: unique symbol = Symbol('flush');
@@ -11,6 +12,8 @@ const STALL_MS = 250;
 export interface FollowedText {
   /** The pieces that the next phrase can be made of. */
   waiting(): { pieces: Piece[]; input: Pressure['input'] };
+  /** Of the reply. It is settled before there are any pieces. */
+  language(): string;
   take(count: number): Piece[];
   /** Resolves when there is more text, or after `timeoutMs` if some is still unspoken. */
   changed(timeoutMs: number): Promise<void>;
@@ -19,9 +22,16 @@ export interface FollowedText {
   stop(): void;
 }
 
-/** Reads a reply in the background, so that the model is never held up by the voice. */
-export function followText(text: AsyncIterable<string | typeof FLUSH>, signal: AbortSignal): FollowedText {
-  const reader = createPieceReader();
+/** Reads a reply in the background, so that the model is never held up by the voice. `setting` is `LANGUAGE`. */
+export function followText(
+  text: AsyncIterable<string | typeof FLUSH>,
+  setting: string,
+  signal: AbortSignal,
+): FollowedText {
+  let language = setting;
+  let reader: PieceReader | undefined;
+  /** The start of the reply, until it shows its language. */
+  let opening = '';
   const pieces: Piece[] = [];
   /** The counts of pieces at which the text was flushed, and which have not been reached. */
   const flushes: number[] = [];
@@ -50,8 +60,19 @@ export function followText(text: AsyncIterable<string | typeof FLUSH>, signal: A
     }
   }
 
+  function read(part: string, more: boolean): void {
+    if (reader) return add(reader.push(part));
+    opening += part;
+    const guess = opening && guessLanguage(opening, setting, more);
+    if (!guess) return;
+    language = guess;
+    reader = createPieceReader(language);
+    add(reader.push(opening));
+  }
+
   function flush(): void {
-    add(reader.flush());
+    read('', false);
+    add(reader?.flush() ?? []);
     if (pieces.length > (flushes.at(-1) ?? taken)) flushes.push(pieces.length);
   }
 
@@ -60,7 +81,7 @@ export function followText(text: AsyncIterable<string | typeof FLUSH>, signal: A
       for await (const part of text) {
         if (stopped) return;
         if (part === FLUSH) flush();
-        else add(reader.push(part));
+        else read(part, true);
         lastTextAt = performance.now();
         wake();
       }
@@ -78,11 +99,13 @@ export function followText(text: AsyncIterable<string | typeof FLUSH>, signal: A
   return {
     waiting() {
       const paused = performance.now() - lastTextAt >= STALL_MS;
-      if (paused) add(reader.nudge());
+      if (paused && /[.!?…:;]\s*$/.test(opening)) read('', false);
+      if (paused) add(reader?.nudge() ?? []);
       const end = Math.min(flushes[0] ?? pieces.length, taken + 2 * MAX_PHRASE_LENGTH);
       const complete = flushes.length > 0 || end < pieces.length;
       return { pieces: pieces.slice(taken, end), input: complete ? 'ended' : paused ? 'paused' : 'flowing' };
     },
+    language: () => language,
     take(count) {
       taken += count;
       if (flushes[0] === taken) flushes.shift();

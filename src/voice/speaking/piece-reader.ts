@@ -27,7 +27,7 @@ export interface PieceReader {
 }
 
 /** Cuts streamed Markdown into pieces. What is said does not depend on where the tokens were split. */
-export function createPieceReader(): PieceReader {
+export function createPieceReader(language: string): PieceReader {
   let held = '';
   let atLineStart = true;
   let fence: string | undefined;
@@ -61,10 +61,10 @@ export function createPieceReader(): PieceReader {
     const word = WORD.exec(text)?.[0] ?? text;
     const rest = text.slice(word.length);
     const [ahead = '', next = ''] = /^[ \t]*[\p{Ps}\p{Pi}"*_]*([\p{L}\p{N}]+|[^\s])?/u.exec(rest) ?? [];
-    const unsettled = ahead === rest && (next === '' || needsNextWord(word));
+    const unsettled = ahead === rest && (next === '' || needsNextWord(word, language));
     // The commonest end of a first clause cannot turn into anything else, so it need not wait for the next token.
     if (!complete && unsettled && !/^[\p{L}'’]+[,!?]$/u.test(word)) return undefined;
-    return { written: word, ...readWord(word, previous, next) };
+    return { written: word, ...readWord(word, previous, next, language) };
   }
 
   function read(text: string, complete: boolean): Piece | undefined {
@@ -110,7 +110,8 @@ export function createPieceReader(): PieceReader {
       return drain(false);
     },
     nudge() {
-      const finished = /^\s*[\p{L}'’*"“]+[.!?…:;。！？]+["”*)]*\s*$/u.test(held) && !needsNextWord(held.trim());
+      const finished =
+        /^\s*[\p{L}'’*"“]+[.!?…:;。！？]+["”*)]*\s*$/u.test(held) && !needsNextWord(held.trim(), language);
       return finished && !fence && !/www\.|https?:/.test(held) ? drain(true) : [];
     },
     flush: () => drain(true),

@@ -1,3 +1,4 @@
+import { readFullStop } from './languages/read-full-stop.ts';
 import { Break, hasWords, type Piece, wordSet } from './piece.ts';
 import { mayAbbreviate, readAbbreviation } from './read-abbreviation.ts';
 
@@ -7,6 +8,8 @@ const EMOTICON = /^(?:[:;=]['-]?[()DPpOo3/|]|<3|\^_*\^|[xX]D|[>T-][_.][<T-]|:[a-
 /** Longer than any word: a key, a hash or a blob. */
 const GIBBERISH = /^[!-~]{64}/;
 const MONTH = /^(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$/;
+/** In other languages, a word this short before a full stop may be an abbreviation or an ordinal. */
+const SHORT_WORD = 5;
 const CLOSER = /[\p{P}`~|>\p{Extended_Pictographic}\p{Emoji_Modifier}]|\u200d|\ufe0f/u;
 
 /** Splits a written word into the marks before it, the word, and the marks after it. */
@@ -23,21 +26,25 @@ function breakAt(marks: string): Break {
 }
 
 /** Whether reading `word` takes the whole of the next word, and not only its first character. */
-export function needsNextWord(word: string): boolean {
+export function needsNextWord(word: string, language: string): boolean {
   const [, core, end] = takeApart(word);
-  return end.startsWith('.') && mayAbbreviate(core);
+  return end.startsWith('.') && (language === 'en' ? mayAbbreviate(core) : core.length <= SHORT_WORD);
 }
 
 /** Reads one run of characters between spaces. `previous` and `next` are its neighbours, or empty. */
-export function readWord(word: string, previous: string, next: string): Omit<Piece, 'written'> {
+export function readWord(word: string, previous: string, next: string, language: string): Omit<Piece, 'written'> {
   if (EMOTICON.test(word)) return { said: '', after: Break.none };
   const [start, core, end] = takeApart(word);
   const after = breakAt(end);
   if (ADDRESS.test(core) || GIBBERISH.test(core)) {
-    const name = ADDRESS.test(core) && POINTS_AT.has(previous.toLowerCase()) ? 'the link' : '';
+    const name = language === 'en' && ADDRESS.test(core) && POINTS_AT.has(previous.toLowerCase()) ? 'the link' : '';
     return { said: name + end.replace(/[^.,!?;:]/g, ''), after };
   }
-  const abbreviation = /^\.(?!\.)/.test(end) ? readAbbreviation(core, previous, next) : undefined;
+  const stops = /^\.(?!\.)/.test(end);
+  if (stops && language !== 'en') {
+    return { said: word, after: /[,;:]/.test(end) ? Break.clause : readFullStop(language, core, previous, next) };
+  }
+  const abbreviation = stops ? readAbbreviation(core, previous, next) : undefined;
   if (abbreviation) {
     const rest = end.slice(1);
     const said = start + abbreviation.said;

@@ -11,15 +11,15 @@ export type Speech =
   | { type: 'phrase'; text: string }
   /** `pause` marks the silence between phrases. */
   | { type: 'audio'; pcm: Int16Array; pause?: true }
-  /** The current phrase is in a script that the voice cannot speak. */
-  | { type: 'unspeakable' };
+  /** The voice cannot speak the script or the language of the current phrase. `reason` tells the user what to do. */
+  | { type: 'unspeakable'; reason: string };
 
 export interface SpeakSetup {
   synthesizer: Synthesizer;
   /** The audio that has been made but not yet played. */
   bufferedMs: () => number;
   signal: AbortSignal;
-  /** The `LANGUAGE` setting. Amounts and dates are put into English words unless it names another language. */
+  /** The `LANGUAGE` setting. It guides the guess at the reply's own language. */
   language?: string;
 }
 
@@ -32,6 +32,8 @@ const SAFETY_MS = 80;
 /** How often a waiting phrase is weighed against the shrinking buffer. */
 const RECHECK_MS = 40;
 
+const WRONG_SCRIPT = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
+
 const saidBy = (pieces: readonly Piece[]): string => pieces.map(({ said }) => said).join('');
 
 /**
@@ -42,7 +44,7 @@ export async function* speak(
   text: AsyncIterable<string | typeof FLUSH>,
   { synthesizer, bufferedMs, signal, language = 'en' }: SpeakSetup,
 ): AsyncIterable<Speech> {
-  const reply = followText(text, signal);
+  const reply = followText(text, language, signal);
   /** The head start that the voice needed on the last phrase, for each letter of it. */
   let leadMsPerLetter: number | undefined;
   /** The silence that is owed if more is said, and when the audio before it runs out. */
@@ -73,7 +75,7 @@ export async function* speak(
     let behindMs = 0;
     let leadMs = 1;
     let askedAt = performance.now();
-    for await (const pcm of synthesizer.speak(words, signal)) {
+    for await (const pcm of synthesizer.speak(words, signal, reply.language())) {
       signal.throwIfAborted();
       behindMs += performance.now() - askedAt;
       leadMs = Math.max(leadMs, behindMs);
@@ -95,9 +97,10 @@ export async function* speak(
       }
       yield { type: 'phrase', text: pieces.map(({ written }) => written).join('') };
       const said = saidBy(pieces);
-      const words = cleanPhrase(said, language === 'en' || language === 'auto');
+      const words = cleanPhrase(said, reply.language());
       if (!words) continue;
-      if (!synthesizer.canSpeak(said)) yield { type: 'unspeakable' };
+      const reason = synthesizer.lacks?.(reply.language()) ?? (synthesizer.canSpeak(said) ? undefined : WRONG_SCRIPT);
+      if (reason) yield { type: 'unspeakable', reason };
       else {
         yield* voice(words, lengthOf(said));
         pause = { ms: PAUSE_MS[last.after], fromMs: performance.now() + bufferedMs() };

@@ -1,20 +1,9 @@
+import { anyOf, applyRules, END, pattern, type Rule, START } from './rules.ts';
 import { CURRENCIES, counted, UNITS } from './units.ts';
-
-type Rule = [RegExp, string | ((match: string, ...groups: string[]) => string)];
-
-const anyOf = (names: Iterable<string>): string =>
-  [...names]
-    .sort((a, b) => b.length - a.length)
-    .join('|')
-    .replaceAll('$', '\\$');
-const pattern = (parts: TemplateStringsArray, ...values: string[]): RegExp =>
-  new RegExp(String.raw(parts, ...values), 'gu');
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)`;
 const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`;
-const START = String.raw`(?<![\p{L}\d]|\d[.,])`;
-const END = String.raw`(?![\p{L}\d]|[.,]\d)`;
 const CURRENCY = anyOf(CURRENCIES.keys());
 const SCALE = '(?: (?:thousand|[mb]illion|trillion)|[kKmMBT]|bn)';
 const SCALES: Record<string, string> = { k: 'thousand', m: 'million', b: 'billion', bn: 'billion', t: 'trillion' };
@@ -60,7 +49,6 @@ function date(match: string, month: string, day: string, fullYear: string): stri
 const address = (text: string): string =>
   text.replace(/[.@_+-]/g, (mark) => ` ${{ '.': 'dot', '@': 'at', _: 'underscore', '+': 'plus', '-': 'dash' }[mark]} `);
 
-/** In order: each rule sees what the ones before it left. */
 const RULES: Rule[] = [
   [/(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, address],
   [
@@ -153,5 +141,5 @@ const RULES: Rule[] = [
 
 /** Rewrites amounts, times, dates, addresses and signs as they are said in English. Every voice reads plain numbers. */
 export function spellOut(text: string): string {
-  return RULES.reduce((result, [search, replacement]) => result.replace(search, replacement as string), text);
+  return applyRules(RULES, text);
 }

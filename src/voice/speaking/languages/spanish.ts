@@ -1,0 +1,52 @@
+import { pattern, START } from '../rules.ts';
+import type { Language } from './language.ts';
+
+const ORDINALS = 'primer segund tercer cuart quint sext séptim octav noven décim'.split(' ');
+/** Words after which a number stands alone, and is not counting them. */
+const NO_NOUN = /^(?:de|del|y|o|a|al|en|con|por|para|es|son|que|más|menos|igual)$/;
+
+/** Before a noun, a number that ends in one agrees with it: un euro, veintiuna horas. */
+function endingInOne(match: string, tens: string, noun: string): string {
+  if (NO_NOUN.test(noun) || tens === '1') return match;
+  const isFeminine =
+    /(?:as?|ión|iones|dad|dades)$|^(?:vez|veces|noches?)$/.test(noun) && !/^días?$|mas?$|^mill/.test(noun);
+  if (tens === '2') return isFeminine ? 'veintiuna ' : 'veintiún ';
+  return `${tens && `${tens}0 y `}${isFeminine ? 'una' : 'un'} `;
+}
+
+export const SPANISH: Language = {
+  leading: {
+    Sr: 'señor',
+    Sra: 'señora',
+    Srta: 'señorita',
+    Dr: 'doctor',
+    Dra: 'doctora',
+    Prof: 'profesor',
+    'p.ej': 'por ejemplo',
+    aprox: 'aproximadamente',
+    núm: 'número',
+    pág: 'página',
+    tel: 'teléfono',
+    Av: 'avenida',
+    Avda: 'avenida',
+  },
+  trailing: {
+    etc: 'etcétera',
+    Ud: 'usted',
+    Uds: 'ustedes',
+    'EE.UU': 'Estados Unidos',
+    'a.m': 'a eme',
+    'p.m': 'pe eme',
+  },
+  words: { and: 'con', to: 'a', dot: 'punto', at: 'arroba', cent: 'céntimo', cents: 'céntimos' },
+  signs: { '&': 'y', '+': 'más', '=': 'igual a', '%': 'por ciento', '×': 'por', '°': 'grados' },
+  time: (hour, minute) => `${hour === 1 ? 'una' : hour} ${minute ? `y ${minute}` : 'en punto'}`,
+  rules: [
+    [/\b[Nn]\.?º/g, 'número'],
+    [
+      /\b(\d+)\.?([ºª]|er\b)/g,
+      (_, number, mark) => ORDINALS[Number(number) - 1]?.concat({ º: 'o', ª: 'a' }[mark] ?? '') ?? number,
+    ],
+    [pattern`${START}(\d?)1 (?=(\p{Ll}+))`, endingInOne],
+  ],
+};
