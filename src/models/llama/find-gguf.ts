@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Logger } from 'pino';
-import { startInference } from '../inference/start-inference.ts';
+import { convertApart } from '../inference/convert-apart.ts';
 import { type HubFile, type ModelStore, ModelUnavailable } from '../store/model-store.ts';
-import type { ConvertMethods } from './convert-process.ts';
+import type { Conversion } from './convert-smollm.ts';
 
 interface Entry {
   /** What the store holds once the model is ready. */
@@ -33,9 +33,11 @@ function converted(size: string, revision: string, sha256: string): Entry {
         small('tokenizer_config.json'),
       ]);
       const entry = new URL('./convert-process', import.meta.url);
-      const child = await startInference<ConvertMethods>({ name: 'conversion', entry, options: {}, log });
       const target = join(into, 'model.gguf');
-      await child.call('convert', { weights, config, tokenizer, tokenizerConfig, target }).finally(child.close);
+      await convertApart<Conversion>(
+        { name: 'conversion', entry, log },
+        { weights, config, tokenizer, tokenizerConfig, target },
+      );
     });
     await store.discard(weightsFile);
     return join(folder, 'model.gguf');
