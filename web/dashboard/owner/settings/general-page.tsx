@@ -18,6 +18,20 @@ const EXPLAINED: Record<string, { label: string; hint: string; placeholder?: str
     hint: 'Whether agents that connect to Beckon’s MCP endpoint may read your facts and search your chats.',
   },
   RUN_RETENTION_DAYS: { label: 'Days to keep runs', hint: 'Finished runs that are older are deleted.' },
+  DELIVERY_RETENTION_DAYS: {
+    label: 'Days to keep deliveries',
+    hint: 'Delivered and failed events that are older are deleted.',
+  },
+  NOTIFICATION_RETENTION_DAYS: { label: 'Days to keep notifications', hint: 'Unread ones are never deleted.' },
+  CONVERSATION_RETENTION_DAYS: {
+    label: 'Days to keep visitors’ chats with a bot',
+    hint: 'Counted from the last message. For chats that were never handed over.',
+  },
+  HANDOVER_RETENTION_DAYS: {
+    label: 'Days to keep chats that a person handled',
+    hint: 'Counted from the last message. One that is still open is never deleted.',
+    placeholder: 'For ever',
+  },
 };
 
 /** The keys that have a place on another page. Any that has none appears here, so that all can be set. */
