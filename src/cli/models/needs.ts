@@ -4,13 +4,12 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { pino } from 'pino';
 import { openEmbedder } from '../../models/embedding/open-embedder.ts';
-import { openKokoro } from '../../models/kokoro/open-kokoro.ts';
 import { openVoiceDetector } from '../../models/listening/open-voice-detector.ts';
 import { openLlama } from '../../models/llama/open-llama.ts';
-import { openPiper } from '../../models/piper/open-piper.ts';
 import type { Engine } from '../../models/speech.ts';
 import { readEngineRecipe } from '../../models/store/engine-recipe.ts';
 import { createModelStore, type ModelStore } from '../../models/store/model-store.ts';
+import { openLocalVoice } from '../../models/voices/open-local-voice.ts';
 import { openVosk } from '../../models/vosk/open-vosk.ts';
 import { openWhisper } from '../../models/whisper/open-whisper.ts';
 import type { Settings } from '../../settings/settings.ts';
@@ -32,15 +31,17 @@ type Role = 'mind' | 'hearing' | 'voice' | 'speech detection' | 'search';
 export const quietLog = pino({ enabled: false });
 const RECIPES = fileURLToPath(new URL('../../../engines', import.meta.url));
 
-function openers({ get }: Settings): Record<Role, Need['open'] | undefined> {
+function openers({ get }: Settings, dir: string): Record<Role, Need['open'] | undefined> {
   const log = quietLog;
   const recognizer = get('STT_PROVIDER') === 'groq' && get('LISTEN_MODE') === 'wake' ? 'local' : get('STT_PROVIDER');
   const chosen: Record<string, Need['open']> = {
     Local: (store) => openLlama(get('LOCAL_MODEL'), undefined, { store, log }),
     local: (store) => openWhisper({ store, log, size: get('WHISPER_MODEL_SIZE') }),
     vosk: (store) => openVosk({ store, log, folder: get('VOSK_MODEL') }),
-    Piper: (store) => openPiper({ store, log, voice: get('PIPER_VOICE') }),
-    Kokoro: (store) => openKokoro({ store, log, voice: get('KOKORO_VOICE') }),
+    Piper: (store) =>
+      openLocalVoice({ store, log, dir, provider: 'Piper', voice: get('PIPER_VOICE') }, get('LANGUAGE')),
+    Kokoro: (store) =>
+      openLocalVoice({ store, log, dir, provider: 'Kokoro', voice: get('KOKORO_VOICE') }, get('LANGUAGE')),
   };
   return {
     mind: chosen[get('LLM_PROVIDER')],
@@ -80,7 +81,7 @@ async function survey(role: Role, open: Need['open'], dir: string): Promise<Need
 }
 
 export async function findNeeds(settings: Settings, dir: string): Promise<Need[]> {
-  const wanted = Object.entries(openers(settings)) as [Role, Need['open'] | undefined][];
+  const wanted = Object.entries(openers(settings, dir)) as [Role, Need['open'] | undefined][];
   const needs = await Promise.all(wanted.flatMap(([role, open]) => (open ? [survey(role, open, dir)] : [])));
   // A model that is named by its path is never asked of the store, though it may lie in it.
   const named = resolve(settings.get('LOCAL_MODEL').replace(/^~(?=[/\\])/, homedir));

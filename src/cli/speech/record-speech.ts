@@ -16,7 +16,8 @@ export async function recordSpeech(text: string, out: string): Promise<number> {
     throw new SetupError(`The text is over ${MAX_MESSAGE_CHARACTERS} characters. Speak it in parts.`);
   }
   const pieces: Int16Array<ArrayBuffer>[] = [];
-  let [written, unspeakable, durationMs] = [0, 0, 0];
+  const reasons = new Set<string>();
+  let [written, durationMs] = [0, 0];
 
   async function* record(): AsyncIterable<Uint8Array> {
     const { speech: voice, language } = await loadSpeech(openVoice, process.env);
@@ -26,17 +27,13 @@ export async function recordSpeech(text: string, out: string): Promise<number> {
     const { signal } = new AbortController();
     for await (const part of speak(Readable.from([text]), { synthesizer, language, signal, bufferedMs })) {
       if (part.type === 'phrase') written += part.text.length;
-      else if (part.type === 'unspeakable') unspeakable++;
+      else if (part.type === 'unspeakable') reasons.add(part.reason);
       else {
         pieces.push(part.pcm.slice());
         durationMs += (part.pcm.length * 1000) / synthesizer.sampleRate;
       }
     }
-    if (pieces.length === 0) {
-      throw new Error(
-        unspeakable ? 'This voice cannot speak the script of that text.' : 'The text has no words to say.',
-      );
-    }
+    if (pieces.length === 0) throw new Error([...reasons].join(' ') || 'The text has no words to say.');
     yield* wavFile(pieces.splice(0), synthesizer.sampleRate).stream();
   }
 
@@ -49,6 +46,6 @@ export async function recordSpeech(text: string, out: string): Promise<number> {
       ? pipeline(record(), process.stdout, { end: false })
       : writeWhole(out, record(), { replace: true, mode: 0o666 }),
   ).catch(explained);
-  if (unspeakable) tell(`Left out ${unspeakable} phrase(s) in a script that this voice cannot speak.`);
+  if (reasons.size) tell(`Some of the text was left out. ${[...reasons].join(' ')}`);
   return Math.round(durationMs);
 }
