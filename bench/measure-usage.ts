@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import pidusage from 'pidusage';
@@ -11,6 +11,8 @@ export interface Usage {
   /** The proportional set size, in which shared pages count once. NaN except on Linux. */
   proportionalMb: number;
 }
+
+const readIfThere = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
 
 export const familyOf = (pid: number): Promise<number[]> => pidtree(pid, { root: true });
 
@@ -27,8 +29,18 @@ export async function measureCpu(pids: number[], ms: number): Promise<number> {
   return (100 * ((await total(pids, 'ctime')) - before)) / (performance.now() - start);
 }
 
+/** Whether a thread of these processes is running or waiting for a core. Only Linux tells. */
+export async function wantsCpu(pids: number[]): Promise<boolean> {
+  for (const pid of pids) {
+    const threads = await readdir(`/proc/${pid}/task`).catch(() => []);
+    const stats = await Promise.all(threads.map((thread) => readIfThere(`/proc/${pid}/task/${thread}/stat`)));
+    if (stats.some((stat) => stat.includes(') R '))) return true;
+  }
+  return false;
+}
+
 async function proportionalBytes(pid: number): Promise<number> {
-  const rollup = await readFile(`/proc/${pid}/smaps_rollup`, 'utf8').catch(() => '');
+  const rollup = await readIfThere(`/proc/${pid}/smaps_rollup`);
   return 1024 * Number(rollup.match(/^Pss: +(\d+) kB/m)?.[1]);
 }
 

@@ -2,7 +2,9 @@
 //
 //   npm run bench [-- --clips N] [--only SETUP,PART,…] [--from RESULTS.jsonl]… [--json]
 //
-// `--only install` just installs. `--from` prints saved results; with `--only`, it fills in what is not run again.
+// The set-ups are in race/setups.ts. The parts are start (and memory), signals, turns, barge-in, words (and noises)
+// and wake. `--only install` just installs.
+// `--from` prints saved results; with `--only`, it fills in what is not run again.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from './describe-machine.ts';
@@ -23,16 +25,11 @@ import { verdicts } from './race/verdicts.ts';
 import { ALL_GROUPS, findSpeech, inGroups, loadClips } from './voice/clips.ts';
 import { wholeNumber } from './whole-number.ts';
 
-/** What is timed comes first, so the last three do not need a quiet machine. */
-const PARTS: Record<string, Part> = {
-  start: measureFootprints,
-  signals: raceSignals,
-  turns: timeTurns,
-  'barge-in': timeBargeIns,
-  words: countTurns('short'),
-  noises: countTurns('noise'),
-  wake: countWakes,
-};
+/** These run one at a time, and need a quiet machine. */
+const TIMED = { start: measureFootprints, signals: raceSignals, turns: timeTurns, 'barge-in': timeBargeIns };
+/** These only count, so they run last and together. */
+const COUNTED = { words: countTurns, wake: countWakes };
+const PARTS: Record<string, Part> = { ...TIMED, ...COUNTED };
 
 const { values: flags } = parseArgs({
   options: {
@@ -65,12 +62,15 @@ async function race(path: string): Promise<void> {
   save('reference', { transcripts });
   const clips = loadClips(speechDir, sentences, ALL_GROUPS);
   const field = openField(clips);
-  for (const name of chosen(Object.keys(PARTS))) {
+  async function measure(name: string): Promise<void> {
+    if (!chosen(Object.keys(PARTS)).includes(name)) return;
     console.error(`Measuring ${name}`);
     const start = performance.now();
     await PARTS[name]?.({ clips, setups: chosen(ALL_SETUPS), field, save });
     save('part', { name, ms: performance.now() - start });
   }
+  for (const name of Object.keys(TIMED)) await measure(name);
+  await Promise.all(Object.keys(COUNTED).map(measure));
   await field.close();
 }
 

@@ -4,12 +4,25 @@ import { WebSocket } from 'ws';
 import type { ClientFrame, ServerEvent } from '../../src/protocol/frames.ts';
 import { FRAME_MS, microphone } from './microphone.ts';
 
+/** Turn-taking goes by the audio's own time, so what is not timed can be sent this many times as fast. */
+export const HURRY = 4;
+
+/** Milliseconds of the microphone's audio. */
+export interface Pace {
+  /** Room noise before the clip. */
+  leadMs?: number;
+  /** This much is sent at once, as if the microphone had been on before the connection. */
+  headStartMs?: number;
+  /** The stretch that is hurried. */
+  hurryMs?: [from: number, to: number];
+}
+
 export interface Connection {
   /** When the microphone's first sample was taken. */
   startedAt: number;
   type(command: string): void;
   /** Sends each frame once its last sample would have been recorded, until `isDone`, and then hangs up. */
-  stream(audio: Float32Array, isDone: () => boolean, pace?: { leadMs?: number; speed?: number }): Promise<void>;
+  stream(audio: Float32Array, isDone: () => boolean, pace?: Pace): Promise<void>;
 }
 
 /** Opens a new chat. */
@@ -35,11 +48,13 @@ export async function connectMicrophone(
   return {
     startedAt,
     type: (command) => socket.send(JSON.stringify({ type: 'command', command } satisfies ClientFrame)),
-    async stream(audio, isDone, { leadMs, speed = 1 } = {}) {
-      let dueAt = startedAt;
+    async stream(audio, isDone, { leadMs, headStartMs = 0, hurryMs: [from, to] = [0, 0] } = {}) {
+      let sentMs = 0;
       for (const frame of microphone(audio, leadMs)) {
         const pcm = Int16Array.from(frame, (sample) => Math.round(sample * 32768));
-        dueAt += FRAME_MS / speed;
+        sentMs += FRAME_MS;
+        const hurriedMs = Math.max(0, Math.min(sentMs, to) - from);
+        const dueAt = startedAt - headStartMs + sentMs - hurriedMs + hurriedMs / HURRY;
         await sleep(Math.max(0, Math.ceil(dueAt - performance.now())));
         if (failure || isDone()) break;
         socket.send(pcm);

@@ -1,13 +1,13 @@
 import { modelsDir } from '../../test/support/folders.ts';
 import { launchBeckon } from '../launch-beckon.ts';
-import { familyOf, measureCpu } from '../measure-usage.ts';
+import { familyOf, measureCpu, wantsCpu } from '../measure-usage.ts';
 import type { Server } from '../start-process.ts';
 import { type PacedModel, startPacedModel } from './paced-model.ts';
 
-const SAMPLE_MS = 120;
+const SAMPLE_MS = 150;
 /** Listening alone takes far less than this share of a core. */
-const IDLE_PERCENT = 25;
-const MOST_SAMPLES = 250;
+const IDLE_PERCENT = 15;
+const MOST_SAMPLES = 200;
 
 /** A running voice agent, with a scripted model of its own. */
 export interface Contender extends Server {
@@ -33,7 +33,8 @@ export async function enter(
     async fallIdle() {
       const pids = await familyOf(server.pid);
       for (let samples = 0; samples < MOST_SAMPLES; samples++) {
-        if ((await measureCpu(pids, SAMPLE_MS)) < IDLE_PERCENT) return;
+        // On a crowded machine, a busy process may get little CPU.
+        if ((await measureCpu(pids, SAMPLE_MS)) < IDLE_PERCENT && !(await wantsCpu(pids))) return;
       }
     },
     stop: () => server.stop().finally(model.close),

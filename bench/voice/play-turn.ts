@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Clip } from './clips.ts';
-import { connectMicrophone } from './connect-microphone.ts';
+import { connectMicrophone, HURRY, type Pace } from './connect-microphone.ts';
 import type { Contender } from './contender.ts';
 import { describeTurn, type Turn } from './describe-turn.ts';
 import { followReplies } from './follow-replies.ts';
@@ -12,8 +12,10 @@ const PATIENCE_MS = 3600;
 /** By now the last words have interrupted any reply that began without them. */
 const STANDS_MS = 700;
 const STUCK_MS = 60_000;
+/** Of the quiet before the speech, only this much is waited out. */
+const BEFORE_SPEECH_MS = 100;
 
-/** How far a turn is followed: until the model is asked, the first sound, or the end of the reply. */
+/** How far a turn is followed: until the model is asked (untimed), the first sound, or the end of the reply. */
 export type Until = 'request' | 'sound' | 'end';
 
 /** Speaks one clip in a new chat, in real time, and times what comes back. The contender is idle again afterwards. */
@@ -25,13 +27,17 @@ export async function playTurn(contender: Contender, clip: Clip, until: Until = 
     replies.onEvent(event, at);
     if (event.type === 'audio_start') model.vary();
   });
-  const speechEndAt = connection.startedAt + LEAD_MS + clip.speechEndMs;
+  const isTimed = until !== 'request';
+  const headStartMs = LEAD_MS + clip.speechStartMs - BEFORE_SPEECH_MS;
+  const endMs = LEAD_MS + clip.speechEndMs;
+  const pace: Pace = { headStartMs, hurryMs: isTimed ? undefined : [endMs, endMs + PATIENCE_MS] };
+  const speechEndAt = connection.startedAt - headStartMs + endMs;
   const describe = (): Turn => describeTurn(clip, speechEndAt, replies, model.calls);
 
   function isUnderWay(): boolean {
     const reply = replies.all.at(-1);
     if (!reply || reply.ending) return false;
-    if (until === 'request') return model.calls.length === 0;
+    if (!isTimed) return model.calls.length === 0;
     return until === 'end' || reply.playback?.audibleAt === undefined;
   }
 
@@ -39,13 +45,13 @@ export async function playTurn(contender: Contender, clip: Clip, until: Until = 
   function answersAll(): boolean {
     const reply = replies.all.at(-1);
     if (!reply || reply.ending === 'interrupt' || reply.closedAt < speechEndAt) return false;
-    return until === 'request' || lostWords(clip.text, describe().heard).length === 0;
+    return !isTimed || lostWords(clip.text, describe().heard).length === 0;
   }
 
   let isOver = false;
   async function watch(): Promise<void> {
     for (; !isOver && performance.now() < speechEndAt + STUCK_MS; await sleep(FRAME_MS)) {
-      const sinceMs = performance.now() - speechEndAt;
+      const sinceMs = (performance.now() - speechEndAt) * (isTimed ? 1 : HURRY);
       if (sinceMs < STANDS_MS || isUnderWay()) continue;
       if (answersAll()) return;
       if (sinceMs < PATIENCE_MS) continue;
@@ -56,9 +62,10 @@ export async function playTurn(contender: Contender, clip: Clip, until: Until = 
   }
 
   const end = (): boolean => (isOver = true);
-  const streamed = connection.stream(clip.audio, () => isOver).catch(({ message }: Error) => message);
+  const streamed = connection.stream(clip.audio, () => isOver, pace).catch(({ message }: Error) => message);
   const [failure] = await Promise.all([streamed.finally(end), watch().finally(end)]);
   const turn = describe();
+  if (!isTimed) turn.timeline = undefined;
   const last = replies.all.at(-1);
   if (until === 'end' && last?.ending === 'audio_end') turn.gapsMs = last.playback?.gapsMs;
   await contender.cutOff?.();

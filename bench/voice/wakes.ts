@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MICROPHONE_RATE } from '../../src/protocol/frames.ts';
-import { connectMicrophone, samplesOf } from './connect-microphone.ts';
+import { connectMicrophone, HURRY, samplesOf } from './connect-microphone.ts';
 import type { Contender } from './contender.ts';
 import { LEAD_MS } from './microphone.ts';
 
-/** Turn-taking goes by the audio's own time, so what is only counted can be played faster. */
-const SPEED = 4;
 /** Longer than Beckon waits for more speech. */
 const TAIL_MS = 2000;
 
@@ -16,10 +14,11 @@ export async function wakes(contender: Contender, audio: Float32Array): Promise<
   const connection = await connectMicrophone(contender.url, true, ({ type }) => {
     woke ||= type === 'thinking_start';
   });
-  const settling = sleep((LEAD_MS + (1000 * audio.length) / MICROPHONE_RATE + TAIL_MS) / SPEED)
+  const lengthMs = LEAD_MS + (1000 * audio.length) / MICROPHONE_RATE + TAIL_MS;
+  const settling = sleep(lengthMs / HURRY)
     .then(contender.fallIdle)
     .finally(() => (settled = true));
-  await Promise.all([settling, connection.stream(audio, () => settled, { speed: SPEED })]);
+  await Promise.all([settling, connection.stream(audio, () => settled, { hurryMs: [0, lengthMs] })]);
   return woke;
 }
 

@@ -5,7 +5,7 @@ import type { Part } from './part.ts';
 
 const BLOCK = 9;
 const SUBSET = 20;
-const HEARD_OUT = 4;
+const HEARD_OUT = 3;
 
 /** Sentences and paused sentences, a block at a time. A different set-up goes first in each block. */
 export const timeTurns: Part = async ({ clips, setups, field, save }) => {

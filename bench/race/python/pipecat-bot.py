@@ -48,7 +48,8 @@ def open_voice():
     from pipecat.services.kokoro.tts import KokoroTTSService as Kokoro
 
     files = {"model_path": f"{models}/kokoro/kokoro-v1.0.onnx", "voices_path": f"{models}/kokoro/voices-v1.0.bin"}
-    return Kokoro(**files, settings=Kokoro.Settings(voice=voice)), 24000
+    # By default it gives up on a sentence that takes 3 s to make.
+    return Kokoro(**files, stop_frame_timeout_s=30, settings=Kokoro.Settings(voice=voice)), 24000
 
 
 async def main():
