@@ -91,7 +91,8 @@ export async function socketRoute(app: Listener, parts: ConversationParts): Prom
     dismiss(CLOSE_GOING_AWAY, 'Beckon is stopping.');
     await released;
   });
-  await app.register(websocket, { options: SOCKET_OPTIONS });
+  // A socket that meets a fault closes itself, with a code that says why. The default handler would cut it off first.
+  await app.register(websocket, { options: SOCKET_OPTIONS, errorHandler: () => {} });
   app.get('/ws', { websocket: true }, connect);
 
   return () => holder?.conversation;

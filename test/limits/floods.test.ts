@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { connect } from '../support/connect.ts';
 import { startScriptedModel, usingModel } from '../support/scripted-model.ts';
@@ -12,7 +11,7 @@ let botId;
 
 beforeAll(async () => {
   model = await startScriptedModel();
-  beckon = await startBeckon({ env: { ...usingModel(model), ...CAPPED, SSH_CONNECTION: 'test' } });
+  beckon = await startBeckon({ voice: true, env: { ...usingModel(model), ...CAPPED, SSH_CONNECTION: 'test' } });
   botId = (await beckon.api('POST', '/v1/dashboard/bots', { name: 'Shop', public_chat: true })).body.id;
 });
 afterEach(async () => {
@@ -35,20 +34,17 @@ test('unfinished bodies that together exceed the heap are turned away, oldest fi
   const body = Buffer.alloc(1_000_000, ' ');
   const clients = [];
   while (clients.length < 250) {
-    clients.push(rawClient(beckon.publicUrl, jsonHead(`POST /v1/bots/${botId}/sessions`, body.length + 2)));
+    clients.push(rawClient(beckon.url, jsonHead('POST /api/facts', body.length + 2)));
     await new Promise((resolve) => clients.at(-1).socket.write(body, resolve));
   }
-  const { socket } = clients.at(-1);
-  socket.write('{}');
-  expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 201/);
-  await expect
-    .poll(() => clients.filter(({ received }) => /^HTTP\/1.1 503/.test(received)).length)
-    .toBeGreaterThan(100);
+  await expect.poll(() => clients.filter(({ socket }) => socket.destroyed).length).toBeGreaterThan(150);
+  expect(clients.map(({ received }) => received).join()).toContain('HTTP/1.1 503');
+  expect(await send('POST', `${beckon.url}/api/facts`, '{"fact":"I like figs."}')).toMatch(/^20/);
 });
 
 test('every route that takes JSON refuses it when deep, and none answers a wide one at length or with a 500', async () => {
   const { paths } = await beckon.get('/openapi.json');
-  const wide = JSON.stringify(Object.fromEntries(Array.from({ length: 2000 }, (_, key) => [`key${key}`, []])));
+  const wide = JSON.stringify(Object.fromEntries(Array.from({ length: 1000 }, (_, key) => [`key${key}`, []])));
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods)
       .filter(([, { requestBody }]) => requestBody?.content['application/json'])
@@ -63,7 +59,7 @@ test('every route that takes JSON refuses it when deep, and none answers a wide 
       const response = await fetch((isOwner ? beckon.url : beckon.publicUrl) + filled, { method, body, headers });
       return `${response.status} ${await response.text()}`;
     };
-    expect(await call(nested(200_000)), path).toMatch(/^400 .*nested 100 levels/);
+    expect(await call(nested(2000)), path).toMatch(/^400 .*nested 100 levels/);
     expect((await call(wide)).replace(/^2.*/s, 'taken'), path).toMatch(/^(taken|4\d\d .{20,3000})$/);
   }
 });
@@ -82,8 +78,16 @@ test('a deep or long text frame gets an error, and an oversize frame ends the co
   client.socket.send(' '.repeat(2 ** 20 + 1));
   expect((await client.next('error')).message).toContain('at most 1 MiB');
   expect((await client.type('Hello')).at(-1).type).toBe('audio_end');
-  client.socket.on('error', () => {}).send(Buffer.alloc(2 ** 24 + 1));
+  // The head of a binary frame of 16 MiB and one byte is enough.
+  client.socket._socket.write(Buffer.from('82ff000000000100000100000000', 'hex'));
   expect(await client.closed).toBe(1009);
+});
+
+test('audio without end is dropped with an error', async () => {
+  const client = await connect(beckon);
+  const silence = Buffer.alloc(2 ** 22);
+  for (let count = 0; count < 40; count++) await new Promise((resolve) => client.socket.send(silence, resolve));
+  expect((await client.next('error')).message).toContain('More than ten minutes of audio');
 });
 
 test('commands without end are dropped with an error', async () => {

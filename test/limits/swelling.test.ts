@@ -1,7 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { Header } from 'tar';
+import { expect, onTestFinished, test } from 'vitest';
+import { unpackBackup } from '../../src/backup/unpack-backup.ts';
+import { offThread } from '../../src/net/off-thread.ts';
 import { standIn } from '../connected/stand-in.ts';
 import { withApps } from '../connected/with-apps.ts';
+import { scratchFolder } from '../support/folders.ts';
 import { CAPPED, nested } from './capped.ts';
 import { mcpStandIn } from './mcp-stand-in.ts';
 
@@ -60,4 +66,30 @@ test("an MCP server's swelling or deep message fails its call, and its deep sche
     await reaches('odd', 'connected');
     expect(await call(`mcp__odd__${tool}`)).toContain(`over the limit of ${fault}`);
   }
+});
+
+test('pages that are asked for at once are read in four threads at most', async () => {
+  const read = offThread(new URL('../../src/net/page-text', import.meta.url), 'pageText');
+  let [threads, most] = [0, 0];
+  function count(worker) {
+    most = Math.max(most, ++threads);
+    worker.prependListener('exit', () => threads--);
+  }
+  process.on('worker', count);
+  onTestFinished(() => void process.off('worker', count));
+  const readOne = (signal) => read({ bytes: Buffer.from('<title>A</title>'), contentType: '' }, signal);
+  const pages = Array.from({ length: 5 }, () => readOne(new AbortController().signal));
+  await expect(readOne(AbortSignal.timeout(1))).rejects.toThrow('timeout');
+  expect((await Promise.all(pages)).map(({ title }) => title).join('')).toBe('AAAAA');
+  expect(most).toBe(4);
+});
+
+test('a backup that swells is refused', async () => {
+  const folder = scratchFolder();
+  const header = new Header({ path: 'beckon-backup.json', type: 'File', size: 2 ** 32 });
+  header.encode();
+  writeFileSync(join(folder, 'backup'), gzipped(header.block));
+  await expect(unpackBackup(join(folder, 'backup'), scratchFolder(), () => {})).rejects.toThrow(
+    /over 50 MB|free on this disk/,
+  );
 });
