@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { plantChats } from './dashboard/plant.ts';
 import { browserForTest, chromiumPath, openPage } from './support/browser.ts';
 import { dataDir } from './support/folders.ts';
 import { scriptedModel, startScriptedModel, usingModel } from './support/scripted-model.ts';
@@ -72,6 +73,17 @@ describe.skipIf(!chromiumPath)('the orb, without a voice', () => {
     await button(page, 'Delete Pears').click();
     await button(page, 'Delete').click();
     await expect.poll(() => beckon.get('/api/sessions')).toMatchObject([{ name: 'Fruit' }]);
+
+    // A long chat comes a hundred lines at a time, and the reader keeps their place.
+    const lines = Array.from({ length: 150 }, (_, line) => `Line ${line}`);
+    plantChats(beckon, { Long: lines });
+    await beckon.api('POST', '/api/sessions/chat-0/resume');
+    await button(page, 'This chat').click();
+    await textOf(page, '.transcript p').toBe(lines.slice(50).join('|'));
+    await button(page, 'Show earlier messages').click();
+    await textOf(page, '.transcript p').toBe(lines.join('|'));
+    expect(await button(page, 'Show earlier messages').count()).toBe(0);
+    expect((await page.getByText('Line 50', { exact: true }).boundingBox()).y).toBeLessThan(page.viewportSize().height);
   });
 
   test('Approve runs the tool and Deny does not', async () => {

@@ -1,19 +1,25 @@
 import { useEffect, useState } from 'react';
 import { request } from './request.ts';
 
-/** Fetches `path`, and again whenever `revision` changes. The last reply stays on show meanwhile. */
-export function useResource<Reply>(path: string, revision = 0): { data?: Reply; problem?: string } {
+const get = <Reply>(path: string): Promise<Reply> => request<Reply>('GET', path);
+
+/** Fetches `path`, and again whenever `revision` or `read` changes. The last reply stays on show meanwhile. */
+export function useResource<Reply>(
+  path: string,
+  revision = 0,
+  read: (path: string) => Promise<Reply> = get,
+): { data?: Reply; problem?: string } {
   const [result, setResult] = useState<{ data?: Reply; problem?: string }>({});
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the signal to fetch again.
   useEffect(() => {
     let current = true;
-    request<Reply>('GET', path).then(
+    read(path).then(
       (data) => current && setResult({ data }),
       ({ message }: Error) => current && setResult(({ data }) => ({ data, problem: message })),
     );
     return () => {
       current = false;
     };
-  }, [path, revision]);
+  }, [path, revision, read]);
   return result;
 }

@@ -2,10 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { Session } from '../../../src/protocol/sessions.ts';
 import { Problem } from '../../shared/problem.tsx';
 import { request } from '../../shared/request.ts';
-import { useResource } from '../../shared/use-resource.ts';
 import { ChatRow } from './chat-row.tsx';
-
-const PAGE_SIZE = 100;
+import { useLatest } from './use-latest.ts';
 
 interface Props {
   liveId?: string;
@@ -15,9 +13,8 @@ interface Props {
 
 export function ChatList({ liveId, revision, onResumed }: Props): ReactNode {
   const [edits, setEdits] = useState(0);
-  const [shown, setShown] = useState(PAGE_SIZE);
   const [refusal, setRefusal] = useState<string>();
-  const { data: chats = [], problem } = useResource<Session[]>('/api/sessions', revision + edits);
+  const { items: chats = [], problem, showOlder } = useLatest<Session>('/v1/dashboard/chats', revision + edits);
 
   async function change(method: string, path: string, body?: unknown): Promise<boolean> {
     const message = await request(method, `/api/sessions/${path}`, body).then(
@@ -33,7 +30,7 @@ export function ChatList({ liveId, revision, onResumed }: Props): ReactNode {
     <div className="panel-body">
       <Problem>{refusal ?? problem}</Problem>
       <ul className="chats">
-        {chats.slice(0, shown).map((chat) => (
+        {chats.map((chat) => (
           <ChatRow
             key={chat.id}
             chat={chat}
@@ -44,8 +41,8 @@ export function ChatList({ liveId, revision, onResumed }: Props): ReactNode {
           />
         ))}
       </ul>
-      {chats.length > shown && (
-        <button type="button" className="button" onClick={() => setShown(shown + PAGE_SIZE)}>
+      {showOlder && (
+        <button type="button" className="button" onClick={showOlder}>
           Show older chats
         </button>
       )}

@@ -1,18 +1,28 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import type { TranscriptLine } from '../../../src/protocol/sessions.ts';
+import type { ChatLine } from '../../../src/protocol/dashboard.ts';
 import { Problem } from '../../shared/problem.tsx';
-import { useResource } from '../../shared/use-resource.ts';
+import { useLatest } from './use-latest.ts';
 
-const SPEAKERS = { user: 'You: ', assistant: 'Beckon: ', event: '' };
+const SPEAKERS = { user: 'You: ', assistant: 'Beckon: ', event: '', tool: '' };
+const TOOL_RESULT_CHARACTERS = 300;
 
 export function Transcript({ sessionId, revision }: { sessionId: string; revision: number }): ReactNode {
-  const { data: lines, problem } = useResource<TranscriptLine[]>(`/api/sessions/${sessionId}/messages`, revision);
+  const { items: lines, problem, showOlder } = useLatest<ChatLine>(`/v1/dashboard/chats/${sessionId}/lines`, revision);
   const view = useRef<HTMLElement>(null);
   const following = useRef(true);
+  /** How far from the end the reader was on asking for earlier lines, which come in above. */
+  const place = useRef<number>(undefined);
 
   useLayoutEffect(() => {
-    if (lines && following.current) view.current?.scrollTo({ top: view.current.scrollHeight });
+    const fromEnd = following.current ? 0 : place.current;
+    if (lines && fromEnd !== undefined) view.current?.scrollTo({ top: view.current.scrollHeight - fromEnd });
+    place.current = undefined;
   }, [lines]);
+
+  function showEarlier(): void {
+    if (view.current) place.current = view.current.scrollHeight - view.current.scrollTop;
+    showOlder?.();
+  }
 
   return (
     <section
@@ -26,12 +36,16 @@ export function Transcript({ sessionId, revision }: { sessionId: string; revisio
       }}
     >
       {lines?.length === 0 && <p className="hint empty">Nothing has been said yet.</p>}
+      {showOlder && (
+        <button type="button" className="button earlier" onClick={showEarlier}>
+          Show earlier messages
+        </button>
+      )}
       <ol className="transcript">
-        {lines?.map(({ role, text }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a line's place is all the identity it has.
-          <li key={index} className={role}>
+        {lines?.toReversed().map(({ id, role, text, tool }) => (
+          <li key={id} className={tool ? 'event' : role}>
             <span className="unseen">{SPEAKERS[role]}</span>
-            <p dir="auto">{text}</p>
+            <p dir="auto">{tool ? `${tool}: ${text.slice(0, TOOL_RESULT_CHARACTERS)}` : text}</p>
           </li>
         ))}
       </ol>
