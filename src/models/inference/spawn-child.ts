@@ -17,8 +17,14 @@ export interface Child {
 /** The largest language models are read from slow disks. */
 const LOAD_LIMIT_MS = 1_800_000;
 const LOAD_ID = 0;
-/** V8 would let short-lived objects take tens of megabytes in each process. */
-const FLAGS = ['--disable-warning=ExperimentalWarning', '--expose-gc', '--max-semi-space-size=2'];
+const FLAGS = [
+  '--disable-warning=ExperimentalWarning',
+  // V8 would let short-lived objects take tens of megabytes in each process.
+  '--max-semi-space-size=2',
+  // Tidying up in a lull must not leave the next call to compile its code again.
+  '--expose-gc',
+  '--no-flush-bytecode',
+];
 
 const isLast = (message: ToParent): boolean => message.type !== 'value' || message.last;
 

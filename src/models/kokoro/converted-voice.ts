@@ -1,5 +1,5 @@
 /** What the converter writes and the voice's process reads. Raise it when the files change. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 export const FILES = {
   /** Phonemes to the frames of a whole phrase, and the bare tone of its pitch. */

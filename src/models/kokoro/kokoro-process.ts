@@ -15,16 +15,16 @@ const MAX_WINDOW_FRAMES = 24;
 /** Frames of less energy make no sound. Kokoro puts 300 ms of them before a phrase and 500 after it. */
 const SILENCE = -9;
 
-serveInference(async ({ runtime, folder, threads, sampleRate, ...files }: KokoroOptions) => {
+serveInference(async (setup: KokoroOptions) => {
+  const { runtime, folder, threads } = setup;
   const ort = loadOnnxRuntime(runtime);
   const options = readyOptions(threads);
   const prosody = await ort.InferenceSession.create(join(folder, FILES.prosody), options);
   const vocode = await loadVocoder(ort, folder, options);
-  const { phonemize, feedsFor } = await loadInputs(ort, files);
+  const { phonemize, feedsFor } = await loadInputs(ort, setup);
 
-  return voiceMethods({
+  return voiceMethods(setup, {
     modelRate: SAMPLE_RATE,
-    sampleRate,
     phonemize,
     async *synthesize(phonemes) {
       const results = await prosody.run(feedsFor(phonemes));

@@ -1,4 +1,5 @@
-import { finishAudio, gainFor } from './finish-audio.ts';
+import { finishAudio } from './finish-audio.ts';
+import { settleGain } from './settle-gain.ts';
 
 export type VoiceMethods = { speak(text: string, signal: AbortSignal): AsyncIterable<Int16Array> };
 
@@ -14,28 +15,22 @@ export interface VoiceOptions {
 
 export interface VoiceModel {
   modelRate: number;
-  sampleRate: number;
   phonemize(text: string): string[];
   synthesize(phonemes: string): AsyncIterable<Float32Array>;
 }
 
-/** Every language can say numbers. */
-const WARM_UP = '19, 4.';
-
-/** What a voice's process offers. Speaks once first, which warms the model and measures its loudness. */
-export async function voiceMethods({
-  modelRate,
-  sampleRate,
-  phonemize,
-  synthesize,
-}: VoiceModel): Promise<VoiceMethods> {
+/** What a voice's process offers. */
+export async function voiceMethods(
+  { folder, sampleRate }: VoiceOptions,
+  { modelRate, phonemize, synthesize }: VoiceModel,
+): Promise<VoiceMethods> {
   async function* render(text: string, signal?: AbortSignal): AsyncIterable<Float32Array> {
     for (const part of phonemize(text)) {
       signal?.throwIfAborted();
       yield* synthesize(part);
     }
   }
-  const gain = gainFor(await Array.fromAsync(render(WARM_UP)));
+  const gain = await settleGain(folder, render);
   const resample =
     modelRate === sampleRate
       ? (chunks: AsyncIterable<Float32Array>) => chunks

@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { modelsDir } from '../../../test/support/folders.ts';
+import { transcribeSpeech } from '../../../test/support/transcribe-speech.ts';
 import { KOKORO_VOICES, PIPER_VOICES } from '../../settings/voices.ts';
 import { openKokoro } from '../kokoro/open-kokoro.ts';
 import { openPiper } from '../piper/open-piper.ts';
@@ -28,24 +29,14 @@ describe.each([
   afterAll(() => synthesizer.close());
 
   const say = async (text) => (await Array.fromAsync(synthesizer.speak(text, signal))).flatMap((pcm) => [...pcm]);
-  function transcribe(pcm) {
-    const step = synthesizer.sampleRate / 16_000;
-    const audio = Float32Array.from({ length: pcm.length / step + 6400 }, (_, i) => {
-      const at = (i - 3200) * step;
-      const [before = 0, after = 0] = [pcm[Math.floor(at)], pcm[Math.floor(at) + 1]];
-      return (before + (after - before) * (at % 1)) / 32_768;
-    });
-    return whisper.transcribe(audio, 'en', signal);
-  }
 
-  // Piper's voices vary at random, so a phrase gets a few tries.
   test.each([
     ['Sure,', /^sure\W*$/i],
     ['One.', /^(one|1)\W*$/i],
     ['The doctor paid 3 dollars and 14 cents.', /doctor paid \$3\.14/i],
     ['The word привет means hello.', /^the word,? means,? \W?hello\W*$/i],
-  ])('says %s intelligibly', { retry: 3 }, async (text, expected) => {
-    expect((await transcribe(await say(text))).text).toMatch(expected);
+  ])('says %s intelligibly', async (text, expected) => {
+    expect(await transcribeSpeech(whisper, synthesizer, text)).toMatch(expected);
   });
 
   test('is loud enough, unclipped, and has no silence at its ends', async () => {
@@ -57,13 +48,15 @@ describe.each([
     expect(Math.min(peak(pcm.slice(0, edge)), peak(pcm.slice(-edge)))).toBeGreaterThan(300);
   });
 
-  test('speaks again after a cancellation, and is silent without words', async () => {
+  test('speaks again after a cancellation, always alike, and is silent without words', async () => {
     const turn = new AbortController();
     const cancelled = Array.fromAsync(synthesizer.speak('This is never heard.', turn.signal));
     turn.abort();
     await expect(cancelled).rejects.toThrow(/abort/i);
     expect(await say('…')).toEqual([]);
-    expect(await say('Yes.')).not.toEqual([]);
+    const yes = await say('Yes.');
+    expect(yes).not.toEqual([]);
+    expect(await say('Yes.')).toEqual(yes);
   });
 
   test('knows what it cannot say', async () => {
@@ -83,4 +76,13 @@ test('phonemes keep stress and punctuation, and long text comes in parts', async
   const parts = phonemize('church '.repeat(200));
   expect(parts.join(' ').split(' ')).toEqual(Array(200).fill('tʃˈɜːtʃ'));
   expect(Math.max(...parts.map((part) => part.length))).toBeLessThan(510);
+});
+
+// As Piper's own phonemizer writes them.
+test.each([
+  ['de', 'Ich habe 21 Bücher, wirklich?', 'ɪç hɑːbə ˈaɪn ʊnttsvˈantsɪç bˈyːçɜ, vˈɪɾklɪç?'],
+  ['es', 'El niño tiene 15 años.', 'el nˈiɲo tjˈene kˈinθe ˈaɲos.'],
+])('pronounces %s, numbers too', async (accent, text, phonemes) => {
+  const phonemize = await loadPhonemizer(await store.engine('espeak'), accent);
+  expect(phonemize(text)).toEqual([phonemes]);
 });

@@ -15,7 +15,8 @@ export interface PiperOptions extends VoiceOptions {
   };
 }
 
-serveInference(async ({ runtime, espeak, folder, threads, sampleRate, config }: PiperOptions) => {
+serveInference(async (setup: PiperOptions) => {
+  const { runtime, espeak, folder, threads, config } = setup;
   const ort = loadOnnxRuntime(runtime);
   const encoder = await ort.InferenceSession.create(join(folder, 'encoder.onnx'), readyOptions(threads));
   const decoder = await ort.InferenceSession.create(join(folder, 'decoder.onnx'), readyOptions(threads));
@@ -34,9 +35,8 @@ serveInference(async ({ runtime, espeak, folder, threads, sampleRate, config }: 
     return [...['^', ...known].join('_'), '_', '$'].flatMap((symbol) => config.phoneme_id_map[symbol] ?? []);
   }
 
-  return voiceMethods({
+  return voiceMethods(setup, {
     modelRate: config.audio.sample_rate,
-    sampleRate,
     phonemize: await loadPhonemizer(espeak, config.espeak.voice),
     async *synthesize(phonemes) {
       const ids = idsOf(phonemes);

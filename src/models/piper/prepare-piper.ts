@@ -7,7 +7,7 @@ import type { ModelStore } from '../store/model-store.ts';
 import type { Conversion } from './converter-process.ts';
 import { piperFiles } from './piper-files.ts';
 
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 const LABEL = 'the voice';
 
 const preparedName = (voice: string): string => `piper-${voice}-${FORMAT_VERSION}`;

@@ -61,7 +61,10 @@ export function followText(
   }
 
   function read(part: string, more: boolean): void {
-    if (reader) return add(reader.push(part));
+    if (reader) {
+      add(reader.push(part));
+      return;
+    }
     opening += part;
     const guess = opening && guessLanguage(opening, setting, more);
     if (!guess) return;
