@@ -16,6 +16,8 @@ export interface Pace {
   ahead: number;
 }
 
+const MOST_RESTS = 15;
+
 /** Sends signals and visitors, noting them in `sent`. The returned function ends it, once all that has begun is over. */
 export function startTraffic(door: Door, shop: Shop, sent: Sent, dice: Dice, pace: Pace): () => Promise<void> {
   let stopped = false;
@@ -75,8 +77,9 @@ export function startTraffic(door: Door, shop: Shop, sent: Sent, dice: Dice, pac
       open.add(done);
       if (open.size >= atOnce) await Promise.race(open);
       await sleep(own.between(0, 2 * gapMs));
-      while (name !== 'visit' && number % pace.ahead === 0 && !stopped && (await isBehind(name)))
-        await sleep(2 * gapMs);
+      if (name === 'visit' || number % pace.ahead) continue;
+      // It only slows down, since a fault may last until more is sent.
+      for (let rests = 0; rests < MOST_RESTS && !stopped && (await isBehind(name)); rests++) await sleep(gapMs);
     }
     await Promise.all(open);
   }

@@ -8,6 +8,7 @@ import { openEventStream } from '../server/event-stream.ts';
 import { HttpError } from '../server/http-error.ts';
 import { admitVisitors } from './admit-visitors.ts';
 import { awaitAnswer } from './await-answer.ts';
+import { capBody } from './cap-body.ts';
 import { checkIdentity } from './check-identity.ts';
 import { type Conversations, findRepeat } from './conversations.ts';
 import type { Drafts } from './drafts.ts';
@@ -17,6 +18,9 @@ import { messagesAfter, pendingQuestions, type Session } from './session-rows.ts
 import { createVisitorLimits, networkOf } from './visitor-limits.ts';
 
 const MOST_MESSAGES = 2000;
+const BODY_BYTES = 16 * 1024;
+/** An emoji, escaped in JSON. */
+const BYTES_A_CHARACTER = 12;
 const EMAIL_CHANGES_A_MINUTE = 10;
 
 /** The calls under `/v1` on the public listener. */
@@ -31,6 +35,15 @@ export function visitorRoutes(
   const limits = createVisitorLimits(db);
   const params = shapes.sessionParams;
   const givesState = { 200: shapes.visitorState };
+
+  // Parsing a large body stalls the main thread, and anyone can send one here.
+  app.addHook('preParsing', async (request, _reply, body) => {
+    if (request.method !== 'POST') return body;
+    const characters = request.routeOptions.url?.endsWith('/messages')
+      ? admitted(request).bot.max_message_characters
+      : 0;
+    return capBody(body, BODY_BYTES + characters * BYTES_A_CHARACTER);
+  });
 
   const stateOf = async (session: Session): Promise<shapes.VisitorState> => ({
     status: session.status,

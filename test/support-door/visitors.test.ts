@@ -199,6 +199,20 @@ describe('the door', () => {
     }
   });
 
+  test('a body far larger than any real one is refused, and the largest real one is not', async () => {
+    const visitor = await shop.visit(bot);
+    const padding = 'x'.repeat(17_000);
+    expect((await shop.outside('POST', `/v1/bots/${bot.id}/sessions`, { padding })).status).toBe(413);
+    expect((await visitor.call('POST', '/messages', { text: padding.repeat(7) })).status).toBe(413);
+    expect((await visitor.call('POST', '/read', { padding }, { 'content-type': 'text/xml' })).status).toBe(415);
+    const escaped = await fetch(`${shop.beckon.publicUrl}/v1/sessions/${visitor.id}/messages`, {
+      method: 'POST',
+      headers: { ...visitor.auth, 'content-type': 'application/json' },
+      body: `{"text": "${'\\ud83d\\ude00'.repeat(8000)}"}`,
+    });
+    expect(escaped.status).toBe(200);
+  });
+
   test('only a signed identity is verified', async () => {
     const visitor = { id: '42', name: 'Олена' };
     const visitor_signature = createHmac('sha256', bot.visitor_secret).update('42\nОлена\n').digest('hex');
