@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
-import { type App, startApp } from '../app.ts';
 import { hasDesktop } from '../apps/connected/open-in-browser.ts';
 import { findYumii } from '../import/find-yumii.ts';
 import { readEnvironment } from '../settings/environment.ts';
+import { type App, startApp } from '../start-app.ts';
 import { leaveAddresses } from './home/server-addresses.ts';
 import { createProgressLine, type ProgressLine } from './terminal/progress-line.ts';
 
