@@ -4,11 +4,12 @@ import { postgresBin } from './test/support/postgres.ts';
 const ONLY_ON_POSTGRES = '{src,test,bench}/**/*.postgres.test.ts';
 /** The suites that are about stored data. */
 const ON_BOTH = [
-  'src/{db,queue,search}/**/*.test.ts',
-  'test/{storage,support-door}/*.test.ts',
+  'src/{queue,search}/*.test.ts',
+  'src/db/open-storage.test.ts',
+  'test/support-door/*.test.ts',
   'test/triggers/!(embedded-model).test.ts',
   'test/{facts,import,notifications,recall}.test.ts',
-  'test/{apps/actions,cli/backup,knowledge/knowledge}.test.ts',
+  'test/{apps/actions,cli/backup,knowledge/knowledge,storage/portable}.test.ts',
 ];
 
 if (!postgresBin) {

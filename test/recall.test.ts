@@ -68,12 +68,16 @@ test('finds both sides of a turn as soon as it is over', async () => {
   expect(await search('funicular')).toMatchObject([{ text: 'Try the funicular.' }]);
 });
 
-test('gives one hit a chat, and lets no long chat crowd out the others', async () => {
+test('gives one hit a chat, lets no long chat crowd out the others, and erases one whole', async () => {
   await importChat('short', ['The garden needs a fence, and some coffee would be nice']);
   await importChat('long', Array(400).fill('More coffee'));
   expect(await chatsWith('coffee')).toEqual(['long', 'short']);
   expect(await search('coffee', '&limit=1')).toHaveLength(1);
   expect(await search('')).toEqual([]);
+  await importChat('secret', Array(150).fill('zq8824x'));
+  expect(await chatsWith('zq8824x')).toEqual(['secret']);
+  await beckon.api('DELETE', '/api/sessions/secret');
+  expect(await isStored(beckon, 'q8824x')).toBe(false);
   expect((await beckon.api('GET', '/api/search?q=a&limit=0')).status).toBe(400);
 });
 

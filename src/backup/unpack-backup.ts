@@ -7,10 +7,11 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  statfsSync,
   statSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { finished, pipeline } from 'node:stream/promises';
+import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar';
 import type { OnProgress } from '../db/copy/copy-data.ts';
@@ -18,6 +19,9 @@ import { DATABASE } from '../db/place.ts';
 import { SetupError } from '../protocol/setup-error.ts';
 import { FORMAT, MANIFEST, type Manifest } from './archive.ts';
 import { checkDatabase } from './check-database.ts';
+
+/** For anything but the database, and for what follows the last entry. Gzip can swell a thousandfold. */
+const MOST_BYTES = { file: 50e6, padding: 4e6 };
 
 /** Makes what was unpacked private, and safe from a power cut. */
 function settle(folder: string): void {
@@ -46,6 +50,26 @@ export async function unpackBackup(file: string, folder: string, progress: OnPro
     }
   }
 
+  const { bavail, bsize } = statfsSync(folder);
+  let room = bavail * bsize;
+  function admit(path: string, entry: { type?: string; size: number }): boolean {
+    room -= entry.size + bsize;
+    if (room < 0)
+      tar.destroy(refusal(`unpacks to more than the ${Math.floor((bavail * bsize) / 1e6)} MB free on this disk`));
+    if (path !== DATABASE && entry.size > MOST_BYTES.file) {
+      tar.destroy(refusal(`holds a ${path} of over ${MOST_BYTES.file / 1e6} MB`));
+    }
+    return !tar.errored && (entry.type === 'File' || entry.type === 'Directory');
+  }
+
+  async function readPadding(): Promise<void> {
+    let bytes = 0;
+    for await (const piece of tar) {
+      bytes += piece.length;
+      if (bytes > MOST_BYTES.padding) throw new Error('it goes on after its end');
+    }
+  }
+
   let manifest: Manifest;
   try {
     // The checksum comes after the last entry, where tar stops reading.
@@ -56,11 +80,13 @@ export async function unpackBackup(file: string, folder: string, progress: OnPro
       cwd: folder,
       strict: true,
       preserveOwner: false,
-      filter: (_, { type }) => type === 'File' || type === 'Directory',
+      filter: admit,
     });
-    await Promise.all([checked, finished(tar.resume())]);
+    await readPadding();
+    await checked;
     manifest = existsSync(join(folder, MANIFEST)) && JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8'));
   } catch (error) {
+    if (tar.errored instanceof SetupError) throw tar.errored;
     if ('syscall' in (error as Error)) throw error;
     throw refusal(`is damaged, or ${NOT_A_BACKUP} (${(error as Error).message})`);
   }

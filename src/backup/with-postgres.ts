@@ -11,8 +11,8 @@ export interface Opened {
 
 /** Lends a database as it is: its tables are neither made nor brought up to date. A newer format is refused. */
 export async function withPostgres<Result>(url: string, work: (opened: Opened) => Promise<Result>): Promise<Result> {
-  const postgres = postgresAt(url);
-  const db = await (await import('../db/postgres/open-postgres.ts')).openPostgres(postgres, { patient: true });
+  const postgres = postgresAt(url, { patient: true });
+  const db = await (await import('../db/postgres/open-postgres.ts')).openPostgres(postgres);
   try {
     const version = await formatVersion(db);
     refuseNewer(`The database ${postgres.address}`, version, MIGRATIONS);

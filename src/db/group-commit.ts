@@ -11,10 +11,13 @@ export type Commit = <Result>(work: (trx: Database) => Promise<Result>) => Promi
 
 interface Waiting extends PromiseWithResolvers<unknown> {
   work(trx: Database): Promise<unknown>;
+  since: number;
 }
 
 /** Bounds how long one node keeps the others from writing. */
 const MOST_IN_A_GROUP = 256;
+/** While the database hangs, work that has waited this long fails with the group before it, so that none piles up. */
+const PATIENCE_MS = 5000;
 
 const followUps = new WeakMap<Database, (() => void)[]>();
 
@@ -42,10 +45,12 @@ export function createGroupCommit(db: Database): Commit {
       for (const [index, { resolve }] of group.entries()) resolve(results[index]);
     } catch (error) {
       // Nobody in the group is to blame for this one, and the group may have been stored.
-      if (error instanceof StorageUnavailableError || group.length === 1) {
-        for (const { reject } of group) reject(error);
+      if (error instanceof StorageUnavailableError) {
+        const overdue = waiting.findLastIndex(({ since }) => performance.now() - since > PATIENCE_MS) + 1;
+        for (const { reject } of [...group, ...waiting.splice(0, overdue)]) reject(error);
         return;
       }
+      if (group.length === 1) return group[0]?.reject(error);
       const half = Math.ceil(group.length / 2);
       await commit(group.slice(0, half));
       await commit(group.slice(half));
@@ -62,7 +67,7 @@ export function createGroupCommit(db: Database): Commit {
   }
 
   return <Result>(work: (trx: Database) => Promise<Result>): Promise<Result> => {
-    const entry = { work, ...Promise.withResolvers<unknown>() };
+    const entry = { work, since: performance.now(), ...Promise.withResolvers<unknown>() };
     waiting.push(entry);
     if (!flushing) void flush();
     return entry.promise as Promise<Result>;

@@ -16,8 +16,9 @@ export async function openDatabase(home: string, migrations: Migration[] = MIGRA
   try {
     const version = await formatVersion(db);
     refuseNewer(path, version, migrations);
+    // Without `fullfsync`, macOS leaves a commit in the drive's cache.
     sqlite.exec(
-      'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+      'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );
     if (version === migrations.length) return db;
     if (version > 0) {

@@ -40,8 +40,14 @@ test('a migration that fails changes nothing', async () => {
   expect(await query(place, first)).toEqual([{ text: 'kept' }]);
 });
 
-test('nodes that start together migrate once', async () => {
+test('nodes that start together migrate once, and none does under a running one', async () => {
   const place = placeForTest();
   const nodes = Array.from({ length: place.databaseUrl ? 4 : 1 }, () => query(place, first));
   for (const rows of await Promise.all(nodes)) expect(rows).toEqual([{ text: 'kept' }]);
+  if (!place.databaseUrl) return;
+  const running = await openStorage(place, first);
+  await running.join('public', () => {});
+  await expect(openStorage(place, [...first, step('delete from notes')]).finally(running.close)).rejects.toThrow(
+    /Stop every node/,
+  );
 });

@@ -19,8 +19,8 @@ export interface Storage {
 export async function openStorage({ home, databaseUrl }: Place, migrations = MIGRATIONS): Promise<Storage> {
   checkPlace({ home, databaseUrl });
   const postgres = databaseUrl ? postgresAt(databaseUrl) : undefined;
-  const db = postgres
-    ? await (await import('./postgres/open-shared.ts')).openShared(home, postgres, migrations)
+  const db = databaseUrl
+    ? await (await import('./postgres/open-shared.ts')).openShared(home, databaseUrl, migrations)
     : await openDatabase(home, migrations);
   let leave: (() => Promise<void>) | undefined;
   return {

@@ -5,7 +5,7 @@ import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { modelsDir, scratchFolder } from '../../test/support/folders.ts';
 import { onPostgres } from '../../test/support/postgres.ts';
-import { storageForTest } from '../../test/support/stored.ts';
+import { placeForTest, storageForTest, testOnce } from '../../test/support/stored.ts';
 import { createBus } from '../queue/bus.ts';
 import { createQueue } from '../queue/queue.ts';
 import { openSearch } from './open-search.ts';
@@ -13,9 +13,9 @@ import { openSearch } from './open-search.ts';
 const LONG = { timeout: 240_000 };
 const filler = (count, text = 'Filler') => Array.from({ length: count }, (_, at) => `${text} ${at}`);
 
-async function open(dir = modelsDir) {
-  const { db, commit, postgres } = await storageForTest();
-  const parts = { db, commit, postgres, bus: createBus(), log: pino({ level: 'silent' }) };
+async function open(dir = modelsDir, place = placeForTest(), bus = createBus()) {
+  const { db, commit, postgres } = await storageForTest(place);
+  const parts = { db, commit, postgres, bus, log: pino({ level: 'silent' }) };
   const queue = createQueue(parts);
   const cleanups = [queue.stop];
   const search = openSearch({ ...parts, queue, modelsDir: dir, onStop: (cleanup) => cleanups.push(cleanup) });
@@ -126,7 +126,7 @@ test.each([1, 150])('keeps bots apart, and erases the %i entries of a deleted on
   await expect.poll(() => db.selectFrom('search_entries').select('text').execute(), LONG).toEqual([{ text: 'Public' }]);
 });
 
-test('goes on by words alone when the model cannot be had', LONG, async () => {
+testOnce('goes on by words alone when the model cannot be had', LONG, async () => {
   const hub = createServer((_, response) => response.writeHead(403).end());
   await once(hub.listen(0, '127.0.0.1'), 'listening');
   vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${hub.address().port}`);
@@ -143,7 +143,7 @@ test('goes on by words alone when the model cannot be had', LONG, async () => {
   expect(await search.unembedded()).toBe(70);
 });
 
-test('ranks by meaning across languages, stored or not, and past removed entries', LONG, async () => {
+testOnce('ranks by meaning across languages, stored or not, and past removed entries', LONG, async () => {
   const { fill, queue, search, commit } = await open();
   const refund = 'You can send back any item within 30 days for a full refund.';
   const question = 'Як повернути товар?';
@@ -159,4 +159,17 @@ test('ranks by meaning across languages, stored or not, and past removed entries
   const rank = (query) => search.rank(query, ['Lists calendar events', refund], { limit: 1 });
   expect(await rank('my calendar')).toMatchObject([{ index: 0, relevant: true }]);
   await expect.poll(() => rank(question), LONG).toMatchObject([{ index: 1, relevant: true }]);
+});
+
+test('a node finds by meaning what another has embedded, and not what that one has removed', LONG, async () => {
+  const [place, bus] = [placeForTest(), createBus()];
+  const [writer, reader] = [await open(modelsDir, place, bus), await open(modelsDir, place, bus)];
+  const written = await writer.fill(['You can send back any item within 30 days for a full refund.']);
+  await writer.db.updateTable('jobs').set({ due_at: 0 }).execute();
+  await writer.queue.start();
+  const found = () => first(reader.search.collection('texts'), 'Як повернути товар?');
+  await expect.poll(found, LONG).toMatchObject({ source: 'a' });
+  await writer.fill(['The weather is fine.'], { source: 'b' });
+  await writer.commit((trx) => written.remove(trx, 'a'));
+  expect((await found())?.source).not.toBe('a');
 });

@@ -27,7 +27,11 @@ export async function wordCandidates(
   const scorer = wordScorer(wanted, { ...collection, holding });
 
   // Frequent words may be rare together, as a colour and a size are in a catalogue.
-  const frequent = terms.filter((_, at) => isCut(at));
+  // The rarest, whose list reaches furthest back, leads the lookup.
+  const frequent = terms
+    .flatMap((term, at) => (isCut(at) ? { term, oldest: lists[at]?.at(-1) as number } : []))
+    .sort((a, b) => a.oldest - b.oldest)
+    .map(({ term }) => term);
   const [together = []] = frequent.length > 1 ? await entriesWith(db, collection.id, [frequent], MOST_LISTED) : [];
   const sums = new Map<number, number>();
   for (const [at, ids] of lists.entries()) {

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { create, extract } from 'tar';
 import { expect, test } from 'vitest';
@@ -11,6 +12,8 @@ import { beckonForTest } from '../support/start-beckon.ts';
 import { failure, json, run } from './run.ts';
 
 const env = { BECKON_LLM_PROVIDER: 'Custom' };
+/** Windows has no file modes. */
+const expectPrivate = (path) => process.platform === 'win32' || expect(statSync(path).mode & 0o777).toBe(0o600);
 const botNames = async ({ url }) =>
   (await Array.fromAsync(allItems(createClient({ url }).bots.list))).map(({ name }) => name);
 
@@ -25,7 +28,7 @@ test('backs up a server that is writing, restores it, and keeps what was replace
   let saved;
   const saving = json(user, ['backup', user]).then((result) => (saved = result));
   for (let count = 1; !saved; count++) await Promise.race([client.bots.create({ name: String(count) }), saving]);
-  expect(statSync(saved.file).mode & 0o777).toBe(0o600);
+  expectPrivate(saved.file);
   expect(await run(user, ['backup', saved.file])).toEqual(failure(1, /exists already/));
   expect(await run(user, ['restore', saved.file])).toEqual(failure(1, /Stop it first/));
 
@@ -35,7 +38,7 @@ test('backs up a server that is writing, restores it, and keeps what was replace
   const { kept_in } = await json(user, ['restore', saved.file]);
   expect(readFileSync(join(home, 'auth.json'), 'utf8')).toContain('before');
   expect(readFileSync(join(home, 'personalities', 'пірат.txt'), 'utf8')).toBe('Arr.');
-  expect(statSync(join(onPostgres ? kept_in : home, 'beckon.db')).mode & 0o777).toBe(0o600);
+  expectPrivate(join(onPostgres ? kept_in : home, 'beckon.db'));
   expect(readdirSync(home).filter((name) => name.includes('draft'))).toEqual([]);
 
   const restored = (await botNames(await beckonForTest({ env, user }))).reverse().slice(1);
@@ -67,6 +70,8 @@ test('refuses a backup that is damaged, foreign or newer, and changes nothing', 
     [good.subarray(0, -4), /is damaged/],
     [flipped(good.length >> 1), /is damaged/],
     [flipped(good.length - 6), /is damaged/],
+    [Buffer.concat([good, gzipSync(Buffer.alloc(20e6))]), /goes on after its end/],
+    [await repacked((at) => writeFileSync(join(at, 'config.json'), Buffer.alloc(51e6))), /config.json of over 50 MB/],
     ['Not an archive.', /not a Beckon backup/],
     [await repacked((at) => writeFileSync(join(at, 'beckon-backup.json'), '{"format": 2}')), /newer Beckon/],
     [
@@ -122,7 +127,7 @@ test('exports the data and none of the secrets, even those pasted into a chat', 
   await expect.poll(async () => (await beckon.knowledge.get(bot.id, document.id)).status).toBe('ready');
 
   const { file } = await json(user, ['export', join(user, 'mine.json')]);
-  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expectPrivate(file);
   const { out } = await run(user, ['export']);
   for (const secret of [...secrets, 'hook-token', 'query-token']) expect(out).not.toContain(secret);
   expect(out).not.toMatch(/"\w*(secret|hash|token)\w*":\s*"/);

@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { afterCommit } from '../../src/db/group-commit.ts';
-import { storageForTest } from '../support/stored.ts';
+import { StorageUnavailableError } from '../../src/db/storage-unavailable.ts';
+import { storageForTest, testOnce } from '../support/stored.ts';
 
 const chat = (id, name = '') => ({ id, name, created_at: '', last_active_at: '' });
 
@@ -47,6 +48,21 @@ test("one failure in a group undoes only that work, and each one's follow-up run
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
   expect(followed).toEqual(['a', 'b', 'c']);
   expect(await db.selectFrom('sessions').select('id').execute()).toHaveLength(3);
+});
+
+testOnce('a full SQLite database is unavailable, and takes writes again once there is room', async () => {
+  const { db, commit } = await storageForTest();
+  const add = () =>
+    commit((trx) =>
+      trx
+        .insertInto('sessions')
+        .values(chat('a', 'x'.repeat(1e6)))
+        .execute(),
+    );
+  await sql`pragma max_page_count = 1`.execute(db);
+  await expect(add()).rejects.toThrow(StorageUnavailableError);
+  await sql`pragma max_page_count = 1000000`.execute(db);
+  await add();
 });
 
 test('each project runs on its own kind of database', async ({ task }) => {

@@ -35,7 +35,9 @@ export function databaseOf(folder) {
 }
 
 export function dropDatabaseOf(folder) {
-  if (made.delete(folder)) psql(sharedUrl, `drop database ${nameFor(folder)} with (force)`);
+  // Only a superuser may end the server's own vacuuming of it.
+  if (made.delete(folder))
+    psql(sharedUrl.replace('//beckon:', '//admin:'), `drop database ${nameFor(folder)} with (force)`);
 }
 
 async function freePort() {

@@ -1,9 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { Kysely, sql } from 'kysely';
-import { SetupError } from '../../protocol/setup-error.ts';
 import { applyMigrations } from '../format-version.ts';
-import { LOCKS } from '../postgres/locks.ts';
-import { takeYourTime } from '../postgres/take-your-time.ts';
+import { keepNodesOut } from '../postgres/keep-nodes-out.ts';
 import { type Database, MIGRATIONS, type Tables } from '../schema.ts';
 import { sqliteDialect } from '../sqlite-dialect.ts';
 import { copyData, type OnProgress } from './copy-data.ts';
@@ -20,9 +18,7 @@ export async function loadFromSqlite(
 ): Promise<Record<string, number>> {
   const file = new Kysely<Tables>({ dialect: sqliteDialect(new Sqlite(path, { readonly: true })) });
   async function load(from: Database, to: Database): Promise<Record<string, number>> {
-    const { rows } = await sql.raw(`select 1 where pg_try_advisory_xact_lock(${LOCKS.nodes})`).execute(to);
-    if (rows.length === 0) throw new SetupError('Beckon is running on this database. Stop every node first.');
-    await takeYourTime(to);
+    await keepNodesOut(to, 'replace its data');
     await first(to);
     await sql`drop schema if exists beckon cascade`.execute(to);
     const copied = await copyData(from, to, MIGRATIONS, progress);

@@ -4,13 +4,14 @@ import { saveAsSqlite } from '../copy/save-as-sqlite.ts';
 import { applyMigrations, formatVersion, refuseNewer } from '../format-version.ts';
 import { DATABASE, noteMoved, notMigrated } from '../place.ts';
 import type { Database, Migration } from '../schema.ts';
+import { keepNodesOut } from './keep-nodes-out.ts';
 import { openPostgres } from './open-postgres.ts';
-import type { Postgres } from './postgres-at.ts';
-import { takeYourTime } from './take-your-time.ts';
+import { postgresAt } from './postgres-at.ts';
 
 /** Of nodes that start together, one makes the copy and migrates, and the others then find nothing to do. */
-export async function openShared(home: string, postgres: Postgres, migrations: Migration[]): Promise<Database> {
-  const db = await openPostgres(postgres, { patient: true });
+export async function openShared(home: string, url: string, migrations: Migration[]): Promise<Database> {
+  const postgres = postgresAt(url, { patient: true });
+  const db = await openPostgres(postgres);
   async function readVersion(from: Database): Promise<number> {
     const version = await formatVersion(from);
     refuseNewer(`The database ${postgres.address}`, version, migrations);
@@ -20,7 +21,7 @@ export async function openShared(home: string, postgres: Postgres, migrations: M
     const version = await readVersion(trx);
     if (version === migrations.length) return;
     if (version === 0 && existsSync(join(home, DATABASE))) throw notMigrated(home);
-    await takeYourTime(trx);
+    await keepNodesOut(trx, 'bring its format up to date');
     if (version > 0) await saveAsSqlite(db, join(home, `beckon.v${version}.db`), undefined, migrations);
     await applyMigrations(trx, migrations);
   }
@@ -30,5 +31,5 @@ export async function openShared(home: string, postgres: Postgres, migrations: M
     await db.destroy();
   }
   noteMoved(home);
-  return openPostgres(postgres);
+  return openPostgres(postgresAt(url));
 }

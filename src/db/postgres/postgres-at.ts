@@ -26,10 +26,13 @@ const SESSION = {
   synchronous_commit: 'on',
 };
 
-export function postgresAt(url: string): Postgres {
+const PATIENT = { idle_in_transaction_session_timeout: '1h', statement_timeout: 0 };
+
+/** A `patient` connection is for work that grows with the database, such as copying it. */
+export function postgresAt(url: string, { patient = false } = {}): Postgres {
   const parsed = new URL(url);
   const { host, pathname, searchParams } = parsed;
-  const options = Object.entries(SESSION).map(([name, value]) => `-c ${name}=${value}`);
+  const options = Object.entries({ ...SESSION, ...(patient && PATIENT) }).map(([name, value]) => `-c ${name}=${value}`);
   searchParams.set('options', [...options, ...searchParams.getAll('options')].join(' '));
   return {
     address: `${searchParams.get('host') ?? host}${pathname}`,
@@ -37,7 +40,7 @@ export function postgresAt(url: string): Postgres {
       connectionString: parsed.href,
       application_name: 'beckon',
       connectionTimeoutMillis: 12_000,
-      query_timeout: 18_000,
+      query_timeout: patient ? 0 : 18_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 8000,
     },

@@ -17,8 +17,7 @@ import { sqliteTypes, toParameter } from './values.ts';
 const UNAVAILABLE = /^(08|25006|25P03|28|3D|53|55P03|57|58)/;
 const WRITES = new Set(['InsertQueryNode', 'UpdateQueryNode', 'DeleteQueryNode']);
 const BEGIN_WRITE = `begin isolation level read committed; select pg_advisory_xact_lock(${LOCKS.write})`;
-const BEGIN_SNAPSHOT = `begin isolation level repeatable read read only;
-  set local idle_in_transaction_session_timeout = '10min'; set local statement_timeout = 0`;
+const BEGIN_SNAPSHOT = 'begin isolation level repeatable read read only';
 
 interface Connection extends DatabaseConnection {
   begin(statement: string): Promise<void>;
