@@ -1,5 +1,4 @@
 import { hostname } from 'node:os';
-import type { Logger } from 'pino';
 import { checkGrants } from './agent/check-grants.ts';
 import { clockTools } from './agent/clock-tools.ts';
 import { createAgent } from './agent/create-agent.ts';
@@ -14,7 +13,6 @@ import type { Companion } from './companion/open-companion.ts';
 import { createReplyTimes } from './companion/reply-times.ts';
 import { readStatus } from './companion/setup-routes.ts';
 import type { Core } from './core.ts';
-import { claimHome } from './db/claim-home.ts';
 import { openStorage } from './db/open-storage.ts';
 import { openKnowledge } from './knowledge/open-knowledge.ts';
 import { openFacts } from './memory/facts/open-facts.ts';
@@ -41,60 +39,21 @@ import { keyRoutes } from './server/key-routes.ts';
 import { createListeners } from './server/listeners.ts';
 import { serveOpenApi } from './server/openapi/serve-openapi.ts';
 import { servePages, servePublicPages } from './server/serve-pages.ts';
-import { readEnvironment } from './settings/environment.ts';
-import { openLog } from './settings/open-log.ts';
-import { openSettings } from './settings/settings.ts';
 import { wholeNumber } from './settings/whole-number.ts';
+import type { App, Groundwork } from './start-app.ts';
 import { openSupport } from './support/open-support.ts';
 import { openTriggers } from './triggers/open-triggers.ts';
 import { openOutbox } from './webhooks/open-outbox.ts';
 
-export interface AppOptions {
-  env: NodeJS.ProcessEnv;
-  voice: boolean;
-  publicOnly: boolean;
-  /** Shows a warning to whoever started Beckon. */
-  tell(message: string): void;
-}
-
-export interface App {
-  /** The address of each listener that is up. */
-  urls: { owner?: string; public?: string };
-  log: Logger;
-  status(): Status;
-  /** Resolves if this server must stop, because another has taken its place as the owner node. */
-  ousted: Promise<Error>;
-  /** How long `stop` may take. */
-  stopWithinMs: number;
-  stop(): Promise<void>;
-}
-
 /** For an outward tool that began just before the drain was over, and for closing. */
 const AFTER_DRAIN_MS = 35_000;
 
-/** Wires the parts together and starts serving. Models go on loading after it resolves. */
-export async function startApp(options: AppOptions): Promise<App> {
-  const cleanups: (() => unknown)[] = [];
-  async function stop(): Promise<void> {
-    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-  }
-  try {
-    return { ...(await wire(options, (cleanup) => cleanups.push(cleanup))), stop };
-  } catch (error) {
-    await stop();
-    throw error;
-  }
-}
-
-async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['onStop']): Promise<Omit<App, 'stop'>> {
-  const environment = readEnvironment(env);
+/** Wires the parts together, and starts the listeners and the queue. */
+export async function wire(groundwork: Groundwork): Promise<Omit<App, 'stop'>> {
+  const { env, publicOnly, environment, ownSettings, log, speech, onStop } = groundwork;
   const { home, modelsDir } = environment;
-  onStop(claimHome(home));
   const drainMs = wholeNumber(env, 'BECKON_DRAIN_SECONDS', 10, [0, 3600]) * 1000;
   const leaseMs = wholeNumber(env, 'BECKON_LEASE_SECONDS', 15, [1, 3600]) * 1000;
-  const ownSettings = openSettings(home, env);
-  const log = openLog(home, environment.logLevel, tell, environment.logTo);
-  onStop(ownSettings.watch(log));
   const storage = await openStorage(environment);
   onStop(storage.close);
   const { db, commit, postgres } = storage;
@@ -108,7 +67,6 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
   const owner = publicOnly ? undefined : await import('./owner-parts.ts');
 
   let companion: Companion | undefined;
-  const speech = voice ? owner?.openSpeech(settings, modelsDir, log) : undefined;
   const modelCounts = createModelCounts();
   const model = createSlot({
     label: 'the language model',
@@ -122,7 +80,7 @@ async function wire({ env, voice, publicOnly, tell }: AppOptions, onStop: Core['
     onReady: () => companion?.warm(),
   });
   const slots = [model, ...(speech?.slots ?? [])];
-  onStop(() => Promise.all(slots.map((slot) => slot.close())));
+  onStop(model.close);
   settings.onChange(() => {
     for (const slot of slots) slot.refresh();
     companion?.warm();

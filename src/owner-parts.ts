@@ -5,4 +5,3 @@ export { openDashboard } from './dashboard/open-dashboard.ts';
 export { importRoutes } from './import/import-routes.ts';
 export { mcpEndpoint } from './mcp-endpoint/mcp-endpoint.ts';
 export { appManifest } from './server/app-manifest.ts';
-export { openSpeech } from './voice/open-speech.ts';

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Commit } from '../db/group-commit.ts';
 import type { Database } from '../db/schema.ts';
+import { StorageUnavailableError } from '../db/storage-unavailable.ts';
 import { type Bus, createBus } from './bus.ts';
 import type { Depth, JobStore } from './job-store.ts';
 import { jobTable } from './job-table.ts';
@@ -111,7 +112,10 @@ export function createQueue({ db, commit, log, bus = createBus(), store = jobTab
       if (!signal.aborted)
         log.warn(about, `A ${queue} job failed, and will be tried again: ${(error as Error).message}`);
       const delayMs = Math.min(MAX_BACKOFF_MS, RETRY_MS * 2 ** failures);
-      next = signal.aborted ? [Date.now(), failures] : [Date.now() + delayMs, failures + 1];
+      if (signal.aborted) next = [Date.now(), failures];
+      // Not the job's fault, and it must go on soon after the database does.
+      else if (error instanceof StorageUnavailableError) next = [Date.now() + RETRY_MS, failures];
+      else next = [Date.now() + delayMs, failures + 1];
     }
     await release(lease, ...next);
   }
