@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import pino from 'pino';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -202,6 +203,15 @@ describe('Office files', () => {
     expect(read('docx', file)).rejects.toThrow(cause),
   );
 
+  test('a sheet costs only its filled cells, and none may lie outside the grid', async () => {
+    const sheetOf = (rows) => xlsxOf([{ name: 'S', rows: [], before: `<sheetData>${rows}</sheetData>` }]);
+    const farRight = '<row><c><v>1</v></c><c r="XFD1"><v>2</v></c></row>'.repeat(20_000);
+    expect((await read('xlsx', sheetOf(farRight))).at(-1)).toBe('S\n1 | 2');
+    for (const outside of ['<row><c r="ZZZZZZ1"><v>1</v></c></row>', '<row r="99999999999"/>']) {
+      await expect(read('xlsx', sheetOf(outside))).rejects.toThrow('outside the grid');
+    }
+  });
+
   test('refuses one that would swell, before unpacking it', async () => {
     const file = docxOf(paragraph(randomBytes(600_000).toString('hex')));
     file.writeUInt32LE(2 ** 29, file.lastIndexOf('PK\x01\x02') + 24);
@@ -255,6 +265,18 @@ describe('the reading process', () => {
     await expect(readFile('docx', docxOf(paragraph('x').repeat(600_000)))).rejects.toThrow('300 MB of memory');
     expect((await readFile('text', 'Fine.')).chunks).toMatchObject([{ text: 'Fine.' }]);
   }, 90_000);
+
+  test('is stopped there too by a PDF stream that swells', async () => {
+    const stream = deflateSync(Buffer.alloc(2 ** 28, ' '), { level: 1 }).toString('latin1');
+    const sound = pdfOf([[['Swollen', 50, 800]]]).toString();
+    const file = sound.replace(
+      /<<\/Length.*endstream/s,
+      () => `<</Length ${stream.length}/Filter/FlateDecode>>\nstream\n${stream}\nendstream`,
+    );
+    await expect(readerWith({ maxMegabytes: 250 })('pdf', Buffer.from(file, 'latin1'))).rejects.toThrow(
+      '250 MB of memory',
+    );
+  });
 
   test('is stopped at its time limit', () =>
     expect(readerWith({ timeoutMs: 1 })('html', '<p>x'.repeat(200_000))).rejects.toThrow('0.001 seconds'));

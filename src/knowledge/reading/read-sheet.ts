@@ -1,3 +1,4 @@
+import { Unreadable } from './unreadable.ts';
 import { walkXml, type XmlElement } from './walk-xml.ts';
 
 export interface Workbook {
@@ -15,6 +16,14 @@ export interface Sheet {
 
 /** A piece of a string's text, as opposed to its reading aid. */
 export const isStringPiece = ({ name, parent }: XmlElement): boolean => name === 't' && parent?.name !== 'rPh';
+
+/** The format's own. */
+const GRID = { rows: 2 ** 20, columns: 2 ** 14 };
+
+function checkInside(place: number, size: number): number {
+  if (place < size) return place;
+  throw new Unreadable('It is damaged: it has a cell outside the grid of a sheet.');
+}
 
 function placeOf(reference: string): { row: number; column: number } {
   const [, letters = '', digits] = reference.match(/^([A-Z]*)(\d*)/) ?? [];
@@ -36,14 +45,18 @@ export function readSheet(xml: string, book: Workbook): Sheet {
   const rows = new Map<number, string[]>();
   const hidden: [first: number, last: number][] = [];
   const leftOut = new Set<number>();
+  const used = new Set<number>();
   let [row, cells, column, value, isFormula, uncalculated] = [-1, [] as string[], -1, '', false, 0];
 
   function endCell(attributes: Record<string, string>): void {
-    column = attributes.r ? placeOf(attributes.r).column : column + 1;
+    column = checkInside(attributes.r ? placeOf(attributes.r).column : column + 1, GRID.columns);
     if (isFormula && value === '' && attributes.t !== 'str') uncalculated++;
     const text = textOf(value, attributes, book);
     if (text && hidden.some(([first, last]) => column >= first && column <= last)) leftOut.add(column);
-    else if (text) cells[column] = text;
+    else if (text) {
+      cells[column] = text;
+      used.add(column);
+    }
     [value, isFormula] = ['', false];
   }
 
@@ -67,11 +80,16 @@ export function readSheet(xml: string, book: Workbook): Sheet {
     else if (name === 'col' && /^(1|true)$/.test(attributes.hidden ?? '')) {
       hidden.push([Number(attributes.min) - 1, Number(attributes.max) - 1]);
     } else if (name === 'row' && parent?.name === 'sheetData') {
-      row = attributes.r ? Number(attributes.r) - 1 : row + 1;
+      row = checkInside(attributes.r ? Number(attributes.r) - 1 : row + 1, GRID.rows);
       if (cells.length) rows.set(row, cells);
       [cells, column] = [[], -1];
     }
   });
-  const withGaps = [...rows].flatMap(([number, texts]) => (rows.has(number - 1) ? [texts] : [[], texts]));
+  // Otherwise a value far to the right would make each row as long as the grid is wide.
+  const columns = [...used].sort((a, b) => a - b);
+  const withGaps = [...rows].flatMap(([number, sparse]) => {
+    const texts = columns.map((place) => sparse[place] ?? '');
+    return rows.has(number - 1) ? [texts] : [[], texts];
+  });
   return { rows: withGaps, hiddenColumns: leftOut.size, uncalculated };
 }
