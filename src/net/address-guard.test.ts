@@ -33,6 +33,12 @@ test.each([
   ),
 );
 
+test.each(['a\0b', 'a\nb', '\ud800', 'Ж'.repeat(1500)])('an address that cannot be stored is refused (%#)', (path) =>
+  expect(createAddressGuard([], resolvingTo('8.8.8.8')).check(`https://shop.example/${path}`)).rejects.toThrow(
+    'one line',
+  ),
+);
+
 test('an exemption covers one host and port', async () => {
   const guard = createAddressGuard(['NAS.lan:80'], resolvingTo('10.0.0.1'));
   await expect(guard.check('http://nas.lan/hook')).resolves.toBeUndefined();

@@ -18,6 +18,8 @@ export interface AddressGuard {
   check(address: string): Promise<void>;
 }
 
+const MAX_SAVED_BYTES = 2048;
+
 const refusal = (host: string): AddressRefused =>
   new AddressRefused(`${host} is not a public address. To allow it, add its host:port to BECKON_PRIVATE_TARGETS.`);
 
@@ -53,6 +55,10 @@ export function createAddressGuard(
   }
 
   async function check(address: string): Promise<void> {
+    // The parser would pass over these, but an address is stored as it was typed, and may become a queue's key.
+    if (/[\p{Cc}\p{Cs}]/u.test(address) || Buffer.byteLength(address) > MAX_SAVED_BYTES) {
+      throw new AddressRefused(`The address must be one line of plain text, of ${MAX_SAVED_BYTES} bytes at most.`);
+    }
     const url = parse(address);
     if (exempts(url) || literalOf(url)) return;
     await resolve(url.hostname).catch((error: unknown) => {
