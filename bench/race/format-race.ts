@@ -49,7 +49,7 @@ export function formatRace(results: Results): string {
     list(besides(results)),
     played.length > 0 &&
       markdownTable(turnTable(Object.fromEntries(played.map(({ title, turns }) => [title, turns])), reference)),
-    list(played.map(({ title, given }) => `${title} was given ${given}.`)),
+    list(played.map(({ title, given }) => `${title}: ${given}.`)),
     list(faults),
   ]
     .filter(Boolean)

@@ -4,6 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSyn
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { pino } from 'pino';
+import { ORIGINAL as KOKORO } from '../../src/models/kokoro/prepare-kokoro.ts';
 import { piperFiles } from '../../src/models/piper/piper-files.ts';
 import { createModelStore } from '../../src/models/store/model-store.ts';
 import { whisperFiles } from '../../src/models/whisper/whisper-files.ts';
@@ -14,12 +15,6 @@ export const RACE_DIR = process.env.BECKON_RACE_DIR ?? join(homedir(), '.cache',
 export const NODE_RED = 'node-red@5.0.7';
 /** Yumii's default. */
 export const KOKORO_VOICE = 'af_heart';
-const KOKORO = {
-  repo: 'onnx-community/Kokoro-82M-v1.0-ONNX',
-  revision: '1939ad2a8e416c0acfeecc08a694d14ef25f2231',
-  path: 'onnx/model.onnx',
-  sha256: '8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb',
-};
 const WHISPER_EXTRAS = {
   'config.json': 'a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1',
   'tokenizer.json': '27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566',

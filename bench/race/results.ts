@@ -13,7 +13,7 @@ interface Kinds {
   reference: { transcripts: Reference };
   turn: Turn & { setup: Setup };
   start: { setup: Setup; round: number; readyMs: number };
-  memory: Usage & { setup: Setup };
+  memory: { setup: Setup; soon: Usage; settled: Usage };
   bargeIn: BargeIn;
   wake: { file: string; woke: boolean };
   wakeControl: { woke: boolean };

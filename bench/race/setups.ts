@@ -13,19 +13,19 @@ interface Entry {
 }
 
 const PIPER = `Piper ${PIPER_VOICES[0]}`;
-const KOKORO = `Kokoro v1.0 fp32 ${KOKORO_VOICE}`;
-const PIPECAT = `${versionOf('pipecat')}: Silero with stop_secs 0.2, Smart Turn v3.2, faster-whisper base int8 in English`;
+const KOKORO = `Kokoro v1.0 ${KOKORO_VOICE} in fp32`;
+const PIPECAT = `version ${versionOf('pipecat')} with Silero (stop_secs 0.2), Smart Turn v3.2, faster-whisper base int8 in English`;
 
 const ENTRIES = {
   beckon: {
     title: 'Beckon',
-    given: `its defaults (Whisper base, ${PIPER}), and a streaming client`,
+    given: `its defaults (Whisper base int8; ${PIPER}, whose flow it converts to 8 bits), and a streaming client`,
     playsAll: true,
     launch: () => enterBeckon(),
   },
   yumii: {
     title: 'Yumii',
-    given: `${versionOf('yumii')} on its defaults: Silero, Smart Turn v3.2, faster-whisper base int8, ${KOKORO}`,
+    given: `version ${versionOf('yumii')} on its defaults, which are Silero, Smart Turn v3.2, faster-whisper base int8, ${KOKORO}`,
     playsAll: true,
     launch: async () => launchYumii(await installVoicePeers()),
   },
@@ -37,7 +37,7 @@ const ENTRIES = {
   },
   'beckon-kokoro': {
     title: 'Beckon, Kokoro',
-    given: `Whisper base, ${KOKORO}, and a streaming client`,
+    given: `Whisper base int8, the same file of ${KOKORO}, which it converts to 8 bits with fixed norms so that it streams, and a streaming client`,
     playsAll: false,
     launch: () => enterBeckon({ settings: { BECKON_TTS_PROVIDER: 'Kokoro', BECKON_KOKORO_VOICE: KOKORO_VOICE } }),
   },

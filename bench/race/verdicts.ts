@@ -160,9 +160,16 @@ function gaps(results: Results): Verdict[] {
 
 function footprint({ start, memory }: Results): Verdict[] {
   const readyMs = (setup: Setup): number => median(ofSetup(start, setup).map((one) => one.readyMs));
-  const mb = (setup: Setup, field: 'proportionalMb' | 'memoryMb' = 'proportionalMb'): number =>
-    ofSetup(memory, setup)[0]?.[field] ?? Number.NaN;
-  const sizes = (setup: Setup): string => `${figure(mb(setup))} MB (RSS ${figure(mb(setup, 'memoryMb'))})`;
+  const memoryAt = (moment: 'soon' | 'settled', measure: string): Verdict => {
+    const [ours, theirs] = (['beckon-kokoro', 'yumii'] as const).map((setup) => ofSetup(memory, setup)[0]?.[moment]);
+    const [pss, otherPss] = [Number(ours?.proportionalMb), Number(theirs?.proportionalMb)];
+    return {
+      measure,
+      beckon: `${figure(pss)} MB (RSS ${figure(Number(ours?.memoryMb))})`,
+      peer: by('yumii', `${figure(otherPss)} MB (RSS ${figure(Number(theirs?.memoryMb))})`),
+      ...timesLower(pss, otherPss, 2),
+    };
+  };
   return [
     {
       measure: 'Start to ready, with Whisper base and Kokoro',
@@ -170,12 +177,8 @@ function footprint({ start, memory }: Results): Verdict[] {
       peer: by('yumii', `${figure(readyMs('yumii'))} ms`),
       ...timesLower(readyMs('beckon-kokoro'), readyMs('yumii'), 2),
     },
-    {
-      measure: 'Idle memory of all processes (PSS), with the same',
-      beckon: sizes('beckon-kokoro'),
-      peer: by('yumii', sizes('yumii')),
-      ...timesLower(mb('beckon-kokoro'), mb('yumii'), 2),
-    },
+    memoryAt('settled', 'Idle memory of all processes (PSS), with the same models: after 20 s of quiet'),
+    memoryAt('soon', 'The same: after 3 s'),
   ];
 }
 

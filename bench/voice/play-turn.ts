@@ -11,6 +11,8 @@ import { FRAME_MS, LEAD_MS } from './microphone.ts';
 const PATIENCE_MS = 3600;
 /** By now the last words have interrupted any reply that began without them. */
 const STANDS_MS = 700;
+/** When a transcript comes late, Pipecat interrupts, and then waits this long at most for another. */
+const LATE_WAIT_MS = 1000;
 const STUCK_MS = 60_000;
 /** Of the quiet before the speech, only this much is waited out. */
 const BEFORE_SPEECH_MS = 100;
@@ -23,9 +25,11 @@ export async function playTurn(contender: Contender, clip: Clip, until: Until = 
   const { url, model, streaming } = contender;
   model.script(clip.reply);
   const replies = followReplies();
+  let interruptedAt = 0;
   const connection = await connectMicrophone(url, streaming, (event, at) => {
     replies.onEvent(event, at);
     if (event.type === 'audio_start') model.vary();
+    if (event.type === 'interrupt') interruptedAt = at;
   });
   const isTimed = until !== 'request';
   const headStartMs = LEAD_MS + clip.speechStartMs - BEFORE_SPEECH_MS;
@@ -57,7 +61,7 @@ export async function playTurn(contender: Contender, clip: Clip, until: Until = 
       if (sinceMs < PATIENCE_MS) continue;
       const before = replies.all.length;
       await contender.fallIdle();
-      if (replies.all.length === before) return;
+      if (replies.all.length === before && performance.now() > interruptedAt + LATE_WAIT_MS) return;
     }
   }
 
