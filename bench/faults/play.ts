@@ -7,7 +7,7 @@ import { ask, createDoor } from './door.ts';
 import type { Evidence, Sent } from './evidence.ts';
 import { startOutside } from './outside.ts';
 import { readStored } from './read-stored.ts';
-import { openShop } from './shop.ts';
+import { keepEnabled, openShop } from './shop.ts';
 import type { Fault, Stage } from './stage.ts';
 import { type Pace, startTraffic } from './traffic.ts';
 import { until } from './until.ts';
@@ -70,11 +70,14 @@ async function perform(play: Play, defer: (cleanup: () => unknown) => void): Pro
   const keyCall = { path: '/v1/dashboard/keys', body: { name: 'faults', role: 'admin' } };
   const { key } = (await ask<{ key: string }>(nodes[0].ownerUrl as string, keyCall)).body;
   const door = createDoor({ nodes, key, dice: dice.of('door'), closed: closing.signal }, ({ path }, answer) => {
-    // A caller whose run has failed gets a 502, and the audit judges that run.
+    // The audit judges the run behind a 502. A 409 is a trigger that its failures have paused.
+    const excused = answer.status === 502 || (answer.status === 409 && fault.excuses.provider);
     if (answer.status === 503) sent.refusals++;
-    else if (answer.status !== 502) note(`${path} answered ${answer.status}: ${JSON.stringify(answer.body)}`);
+    else if (!excused) note(`${path} answered ${answer.status}: ${JSON.stringify(answer.body)}`);
   });
   const shop = await openShop(door, outside.target, !fault.embedded);
+
+  if (fault.excuses.provider) keepEnabled(door, shop).catch(() => {});
 
   const acknowledged = (): number => sent.signals.filter(({ runId }) => runId).length;
   async function progress(signals: number): Promise<void> {

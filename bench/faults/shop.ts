@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Trigger } from '../../src/protocol/triggers.ts';
 import type { Door } from './door.ts';
 import { ACTION } from './outside.ts';
 
@@ -48,4 +50,13 @@ export async function openShop(door: Door, target: string, acting: boolean): Pro
       waiting: await trigger('waiting'),
     },
   };
+}
+
+/** Turns paused triggers on again, as their owner would. It ends by failing, once the door is closed. */
+export async function keepEnabled(door: Door, { path }: Shop): Promise<never> {
+  for (; ; await sleep(1000)) {
+    for (const { id, enabled } of await door.list<Trigger>(`${path}/triggers`)) {
+      if (!enabled) await door.insist({ method: 'PATCH', path: `${path}/triggers/${id}`, body: { enabled: true } });
+    }
+  }
 }
