@@ -19,7 +19,7 @@ import { raceSignals } from './race/parts/race-signals.ts';
 import { timeBargeIns } from './race/parts/time-barge-ins.ts';
 import { timeTurns } from './race/parts/time-turns.ts';
 import { referenceTranscripts } from './race/reference-transcripts.ts';
-import { readResults, saveTo } from './race/results.ts';
+import { attempt, readResults, saveTo } from './race/results.ts';
 import { ALL_SETUPS } from './race/setups.ts';
 import { verdicts } from './race/verdicts.ts';
 import { ALL_GROUPS, findSpeech, inGroups, loadClips } from './voice/clips.ts';
@@ -66,7 +66,7 @@ async function race(path: string): Promise<void> {
     if (!chosen(Object.keys(PARTS)).includes(name)) return;
     console.error(`Measuring ${name}`);
     const start = performance.now();
-    await PARTS[name]?.({ clips, setups: chosen(ALL_SETUPS), field, save });
+    await attempt(save, name, () => PARTS[name]?.({ clips, setups: chosen(ALL_SETUPS), field, save }));
     save('part', { name, ms: performance.now() - start });
   }
   for (const name of Object.keys(TIMED)) await measure(name);
@@ -81,4 +81,6 @@ if (paths.length === 0 || only.length > 0) {
   paths.push(path);
 }
 const results = readResults(paths);
-console.log(flags.json ? JSON.stringify({ verdicts: verdicts(results), ...results }, null, 2) : formatRace(results));
+const report = flags.json ? JSON.stringify({ verdicts: verdicts(results), ...results }, null, 2) : formatRace(results);
+// A part that failed may have left a server running.
+process.stdout.write(`${report}\n`, () => process.exit());

@@ -45,6 +45,7 @@ export function formatRace(results: Results): string {
   const minutes = (results.part ?? []).map(({ name, ms }) => `${name} ${figure(ms / 60_000, 1)}`).join(', ');
   return [
     list([...(results.run ?? []).map(({ startedAt, machine }) => `${startedAt}: ${machine}`), `Minutes: ${minutes}`]),
+    list((results.failure ?? []).map(({ name, message }) => `**${name} failed**: ${message}`)),
     targets(results),
     list(besides(results)),
     played.length > 0 &&

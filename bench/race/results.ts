@@ -10,6 +10,7 @@ import type { Setup } from './setups.ts';
 interface Kinds {
   run: { startedAt: string; machine: string };
   part: { name: string; ms: number };
+  failure: { name: string; message: string };
   reference: { transcripts: Reference };
   turn: Turn & { setup: Setup };
   start: { setup: Setup; round: number; readyMs: number };
@@ -42,3 +43,14 @@ export function readResults(paths: string[]): Results {
 
 export const ofSetup = <T extends { setup: string }>(results: T[] | undefined, setup: T['setup']): T[] =>
   (results ?? []).filter((result) => result.setup === setup);
+
+/** A failure is saved and shown with the results, and the race goes on. */
+export async function attempt(save: Save, name: string, measure: () => Promise<unknown> | undefined): Promise<void> {
+  try {
+    await measure();
+  } catch (error) {
+    console.error(`${name} failed:`, error);
+    save('failure', { name, message: (error as Error).message });
+    process.exitCode = 1;
+  }
+}

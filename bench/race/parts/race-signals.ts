@@ -11,7 +11,8 @@ const ROUNDS = 3;
 const BYTES = 1024;
 const FOR = { duration: 3 };
 
-export const raceSignals: Part = async ({ save }) => {
+export const raceSignals: Part = async ({ setups, save }) => {
+  if (!setups.includes('beckon')) return;
   const beckon = await launchBeckon(usingModel(await startInstantModel()));
   const bot = await openSignalBot(beckon.url);
   const nodeRed = await launchNodeRed();

@@ -1,5 +1,7 @@
 import { evenly, inGroups } from '../../voice/clips.ts';
+import type { Contender } from '../../voice/contender.ts';
 import { playTurn } from '../../voice/play-turn.ts';
+import { attempt } from '../results.ts';
 import { SETUPS } from '../setups.ts';
 import type { Part } from './part.ts';
 
@@ -20,12 +22,13 @@ export const timeTurns: Part = async ({ clips, setups, field, save }) => {
         .slice(block * BLOCK, (block + 1) * BLOCK)
         .filter((clip) => SETUPS[setup].playsAll || subset.includes(clip));
       if (own.length === 0) continue;
-      await field.use(setup, async (contender) => {
+      const play = async (contender: Contender): Promise<void> => {
         for (const clip of own) {
           const hearOut = heardOut.includes(clip) && setup !== 'beckon-plain';
           save('turn', { setup, ...(await playTurn(contender, clip, hearOut ? 'end' : 'sound')) });
         }
-      });
+      };
+      await attempt(save, `${setup}, block ${block + 1}`, () => field.use(setup, play));
     }
   }
 };
