@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect } from '../support/connect.ts';
 import { asHeard, joined, silence } from '../support/microphone.ts';
 import { LONG_REPLY, voiceRig } from '../support/voice-rig.ts';
@@ -78,6 +78,20 @@ describe('speaking', () => {
       expect((await rig.chat())[1]).toBe('assistant: Привіт, як справи?');
     },
   );
+
+  test('a reply in a language that has no voice is shown, and the user learns once what to do', async () => {
+    await rig.prefer({ LANGUAGE: 'auto' });
+    onTestFinished(() => rig.prefer({ LANGUAGE: 'en' }));
+    rig.model.script = () => 'Bonjour, il est midi.';
+    const client = await connect(rig.beckon);
+    await client.type('One');
+    await client.type('Two');
+    expect(client.all('audio_chunk')).toEqual([]);
+    expect(client.all('notification')).toMatchObject([{ text: expect.stringMatching(/no French voice.*\.onnx/) }]);
+    rig.model.script = () => 'It is noon.';
+    await client.type('Three');
+    expect(client.all('audio_chunk')).not.toEqual([]);
+  });
 
   test('she asks aloud for approval, and a spoken yes gives it', async () => {
     await rig.prefer({ HITL_MODE: 'always' });

@@ -21,7 +21,7 @@ export function createWatchdog(onHang: () => void): Watchdog {
 
   function tick(): void {
     silentMs += TICK_MS / Math.max(1, (loadavg()[0] ?? 0) / availableParallelism());
-    if (limits.values().some((limitMs) => silentMs < limitMs)) return;
+    if ([...limits.values()].some((limitMs) => silentMs < limitMs)) return;
     stop();
     onHang();
   }

@@ -9,7 +9,10 @@ import { loadVocoder } from './load-vocoder.ts';
 
 export type KokoroOptions = VoiceOptions & InputFiles;
 
-const FIRST_WINDOW_FRAMES = 6;
+/** Enough speech to play while the next window is made. */
+const FIRST_WINDOW_FRAMES = 5;
+/** The most frames of breath that the first window also takes in. */
+const MAX_BREATH_FRAMES = 4;
 /** Bounds the time that a cancellation waits, and the memory that is kept for the work. */
 const MAX_WINDOW_FRAMES = 24;
 /** Frames of less energy make no sound. Kokoro puts 300 ms of them before a phrase and 500 after it. */
@@ -32,7 +35,8 @@ serveInference(async (setup: KokoroOptions) => {
       const energy = frames.subarray(-frames.length / FRAME_SIZE);
       const sounds = (value: number): boolean => value > SILENCE;
       const [from, to] = [Math.max(0, energy.findIndex(sounds)), energy.findLastIndex(sounds) + 1];
-      for (const [start, end] of growingWindows(from, to, FIRST_WINDOW_FRAMES, MAX_WINDOW_FRAMES)) {
+      const breath = energy.subarray(from, from + MAX_BREATH_FRAMES).filter((value) => value < 0).length;
+      for (const [start, end] of growingWindows(from, to, FIRST_WINDOW_FRAMES + breath, MAX_WINDOW_FRAMES)) {
         yield await vocode({ frames, tone }, start, end);
       }
     },

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { OTHER_VOICES } from '../../settings/voices.ts';
-import { hasKokoro, openKokoro } from '../kokoro/open-kokoro.ts';
+import { openKokoro } from '../kokoro/open-kokoro.ts';
+import { hasKokoro } from '../kokoro/prepare-kokoro.ts';
 import type { VoiceSetup } from '../phonemes/start-voice.ts';
 import { openPiper } from '../piper/open-piper.ts';
 import { hasPiper } from '../piper/prepare-piper.ts';

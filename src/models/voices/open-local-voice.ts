@@ -51,7 +51,7 @@ export async function openLocalVoice(setup: LocalVoiceSetup, language: string): 
       yield* voice.speak(text, signal);
     },
     async close() {
-      await Promise.allSettled(voices.values().map(async (voice) => (await voice).close()));
+      await Promise.allSettled([...voices.values()].map(async (voice) => (await voice).close()));
     },
   };
 }
