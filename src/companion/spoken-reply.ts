@@ -8,6 +8,12 @@ import { createPlaybackClock, type PlaybackClock } from '../voice/speaking/playb
 import { FLUSH, type Speech, speak } from '../voice/speaking/speak.ts';
 import type { Client } from './client.ts';
 
+interface Played {
+  failure?: Error;
+  /** Why some of the reply was shown and not spoken. */
+  unspeakable?: string;
+}
+
 export interface SpokenReply {
   clock: PlaybackClock;
   say(text: string): void;
@@ -19,7 +25,7 @@ export interface SpokenReply {
    * Sends the reply, which has been made in the meantime, and resolves when the client has played it.
    * `mayStart` is awaited just before the first sound. Resolves to what went wrong with the voice, if anything did.
    */
-  play(mayStart: () => Promise<void>): Promise<{ failure?: Error; unspeakable: boolean }>;
+  play(mayStart: () => Promise<void>): Promise<Played>;
 }
 
 interface Setup {
@@ -51,9 +57,9 @@ export function createSpokenReply({ voice, language, client, played, signal }: S
 
   /** A voice that fails falls silent for the rest of the reply, whose words are still shown. */
   function forgiving(synthesizer: Synthesizer): Synthesizer {
-    async function* speakOrNot(text: string, cancel: AbortSignal): AsyncIterable<Int16Array> {
+    async function* speakOrNot(text: string, cancel: AbortSignal, spokenIn?: string): AsyncIterable<Int16Array> {
       try {
-        if (!failure) yield* synthesizer.speak(text, cancel);
+        if (!failure) yield* synthesizer.speak(text, cancel, spokenIn);
       } catch (error) {
         cancel.throwIfAborted();
         failure = error as Error;
@@ -91,9 +97,9 @@ export function createSpokenReply({ voice, language, client, played, signal }: S
     if (clock.startedAt() !== undefined) played.cut(performance.now());
   });
 
-  async function play(mayStart: () => Promise<void>): Promise<{ failure?: Error; unspeakable: boolean }> {
+  async function play(mayStart: () => Promise<void>): Promise<Played> {
     let started = false;
-    let unspeakable = false;
+    let unspeakable: string | undefined;
     async function start(text: string): Promise<void> {
       started = true;
       await mayStart();
@@ -104,7 +110,7 @@ export function createSpokenReply({ voice, language, client, played, signal }: S
     for await (const speech of made) {
       if (!started) await start(client.streaming && speech.type === 'phrase' ? speech.text : written);
       signal.throwIfAborted();
-      if (speech.type === 'unspeakable') unspeakable = true;
+      if (speech.type === 'unspeakable') unspeakable = speech.reason;
       else if (speech.type === 'phrase') {
         clock.phrase(speech.text, performance.now());
         if (speech.text.trim()) client.send({ type: 'caption', text: speech.text.trim() });

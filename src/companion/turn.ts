@@ -49,8 +49,6 @@ export interface Turn {
   replaceable: Exchange['replaceable'];
 }
 
-const UNSPEAKABLE = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
-
 /** Resolves when a reply may make its first sound. */
 export async function mayStart(
   { client, quiet }: Pick<TurnSetup, 'client' | 'quiet'>,
@@ -176,8 +174,8 @@ export function startTurn(parts: TurnParts, setup: TurnSetup): Turn {
     if (failure) throw failure;
     if (unspeakable && setup.mustExplainSilence()) {
       // A plain client has no other event that could tell it.
-      if (!client.streaming) throw new Error(UNSPEAKABLE);
-      client.send({ type: 'notification', kind: 'unspeakable', text: UNSPEAKABLE });
+      if (!client.streaming) throw new Error(unspeakable);
+      client.send({ type: 'notification', kind: 'unspeakable', text: unspeakable });
     }
     end({ type: 'audio_end' }, Number.POSITIVE_INFINITY);
   }
