@@ -6,7 +6,8 @@ import { type ConnectionLimits, RETRY_AFTER_SECONDS } from './connection-limits.
 interface Connection {
   /** Of its latest exchange, until that is over. */
   response?: ServerResponse;
-  unanswered: number;
+  /** Oldest first. */
+  unanswered: ServerResponse[];
   /** What had been read at the last look at this request. */
   readBefore?: number;
 }
@@ -38,9 +39,9 @@ export function limitConnections(app: FastifyInstance, limits: ConnectionLimits)
   let heldBytes = 0;
 
   function refuse(socket: Socket, [status, detail]: Refusal): void {
-    const { response, unanswered = 0 } = connections.get(socket) ?? {};
+    const [first, second] = connections.get(socket)?.unanswered ?? [];
     // Words in the middle of another answer would pass for a part of it.
-    if (socket.writable && (unanswered === 0 || (unanswered === 1 && !response?.headersSent))) {
+    if (socket.writable && !first?.headersSent && !second) {
       const body = JSON.stringify({ detail });
       const retry = status === 503 ? `retry-after: ${RETRY_AFTER_SECONDS}\r\n` : '';
       const headers = `connection: close\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n${retry}`;
@@ -86,8 +87,13 @@ export function limitConnections(app: FastifyInstance, limits: ConnectionLimits)
   }
 
   app.server.on('connection', (socket: Socket) => {
-    connections.set(socket, { unanswered: 0 });
-    socket.once('close', () => connections.delete(socket));
+    const unanswered: ServerResponse[] = [];
+    connections.set(socket, { unanswered });
+    socket.once('close', () => {
+      connections.delete(socket);
+      // Node 22 never tells an answer that waits behind another, and a stream would stay subscribed for ever.
+      for (const waiting of unanswered) if (!waiting.socket && !waiting.destroyed) waiting.destroy().emit('close');
+    });
     makeRoom();
   });
   app.server.removeAllListeners('clientError').on('clientError', ({ code = '' }: NodeJS.ErrnoException, socket) => {
@@ -95,19 +101,20 @@ export function limitConnections(app: FastifyInstance, limits: ConnectionLimits)
   });
   // Silence is fine while an answer is being worked out, or between the events of a stream.
   app.server.setTimeout(limits.unreadMs, (socket: Socket) => {
-    if (socket.writableLength > 0 || !connections.get(socket)?.unanswered) socket.destroy();
+    if (socket.writableLength > 0 || !connections.get(socket)?.unanswered.length) socket.destroy();
   });
 
   app.addHook('onRequest', ({ raw: request }, reply, done) => {
     const { socket } = request;
     const connection = connections.get(socket);
-    if (connection && ++connection.unanswered > limits.pipelined) socket.destroy();
+    if (connection && connection.unanswered.push(reply.raw) > limits.pipelined) socket.destroy();
     if (socket.destroyed) return void reply.hijack();
     if (!connection) return done();
     connections.delete(socket);
     connections.set(socket, Object.assign(connection, { response: reply.raw, readBefore: undefined }));
     reply.raw.once('finish', () => {
-      if (--connection.unanswered === 0 && request.complete) connection.response = undefined;
+      connection.unanswered.shift();
+      if (connection.response === reply.raw && request.complete) connection.response = undefined;
     });
     // Listening any sooner would set the body flowing with nobody to take it.
     request.once('resume', () => {

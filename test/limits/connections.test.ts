@@ -18,7 +18,7 @@ async function listen(limits = {}) {
   const app = createListener(pino({ enabled: false }), [], { ...CONNECTION_LIMITS, ...limits });
   onTestFinished(() => app.close());
   const { promise: allowed, resolve: proceed } = Promise.withResolvers();
-  const [requests, sockets] = [[], []];
+  const [requests, sockets, ended] = [[], [], []];
   const limit = socketLimits(limits.selectMs);
   await app.register(websocket);
   app.server.on('connection', (socket) => sockets.push(socket));
@@ -27,7 +27,7 @@ async function listen(limits = {}) {
   app.post('/busy', { onRequest: () => allowed }, ({ body }) => ({ length: body.length }));
   app.get('/wait', () => allowed.then(() => 'done'));
   app.get('/large', () => LARGE);
-  app.get('/events', (_request, reply) => void openEventStream(reply));
+  app.get('/events', ({ id }, reply) => openEventStream(reply).onClose(() => ended.push(id)));
   app.get('/unstored', () => Promise.reject(new StorageUnavailableError(new Error('at db.internal'))));
   app.get('/ws', { websocket: true }, (socket) => socket.on('message', limit(socket).keep));
   app.get('/talkative', { websocket: true }, (socket) => {
@@ -36,7 +36,7 @@ async function listen(limits = {}) {
   });
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   const arrived = (count) => expect.poll(() => requests.length).toBe(count);
-  return { url, proceed, requests, sockets, arrived };
+  return { url, proceed, requests, sockets, ended, arrived };
 }
 
 function withFakeSweeps() {
@@ -154,6 +154,14 @@ test('requests sent without waiting for answers are started only up to a limit',
   const { url, requests } = await listen();
   await rawClient(url, head('GET /wait').repeat(1000)).closed;
   expect(requests.length).toBeLessThanOrEqual(CONNECTION_LIMITS.pipelined);
+});
+
+test('a stream that waits behind another ends with its connection', async () => {
+  const { url, ended, arrived } = await listen();
+  const { socket } = rawClient(url, head('GET /events').repeat(3));
+  await arrived(3);
+  socket.destroy();
+  await expect.poll(() => ended.length).toBe(3);
 });
 
 test('a socket that never selects a session is closed, in time or when too many wait', async () => {
