@@ -46,6 +46,13 @@ const toBot = ({ id, companion, created_at, fields }: Selectable<Tables['bots']>
 
 const missing = (): HttpError => new HttpError(404, 'There is no bot with this id. GET /v1/dashboard/bots lists them.');
 
+const SLICE_ROWS = 200;
+
+async function deleteSlice(trx: Database, table: 'deliveries' | 'visitor_sessions', botId: string): Promise<bigint> {
+  const some = trx.selectFrom(table).select('id').where('bot_id', '=', botId).limit(SLICE_ROWS);
+  return (await trx.deleteFrom(table).where('id', 'in', some).executeTakeFirst()).numDeletedRows;
+}
+
 /** Makes the companion on the first start. */
 export async function openBots({ db, commit, bus }: { db: Database; commit: Commit; bus: Bus }): Promise<Bots> {
   const rowOf = (from: Database, id: string) =>
@@ -92,6 +99,10 @@ export async function openBots({ db, commit, bus }: { db: Database; commit: Comm
       return toBot(updated);
     },
     async delete(id) {
+      // As one cascade, a long history would hold up everything else.
+      for (const table of ['deliveries', 'visitor_sessions'] as const) {
+        while (await commit((trx) => deleteSlice(trx, table, id)));
+      }
       await commit((trx) => trx.deleteFrom('bots').where('id', '=', id).execute());
       await eraseDeleted(db);
       bus.publish('bots', id);

@@ -205,6 +205,7 @@ test.each([
   [{ schedule: { cron: '0 0 30 2 *' } }, /never comes/],
   [{ schedule: { cron: '0 0 * * *', time_zone: 'Mars/Base' } }, /time_zone/],
   [{ schedule: { at: '2020-01-01T00:00:00Z' } }, /has passed/],
+  [{ schedule: { at: '9999-12-31T23:59:59-23:59' } }, /too far away/],
   [{ schedule: { at: 'soon' } }, /schedule/],
   [{ result_url: 'http://localhost/' }, /BECKON_PRIVATE_TARGETS/],
   [{ signature_scheme: 'standard', secret: 'whsec_!!!!!!' }, /base64/],

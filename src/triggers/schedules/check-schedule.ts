@@ -14,6 +14,7 @@ export function checkSchedule(schedule: Schedule, ownersZone: string): Schedule 
     const zoned = /(Z|[+-]\d\d:\d\d)$/.test(schedule.at);
     const at = zoned ? Date.parse(schedule.at) : instantOf(Date.parse(`${schedule.at}Z`), ownersZone);
     if (!(at > Date.now() - GRACE_MS)) throw refusal(`${schedule.at} has passed. It is ${new Date().toISOString()}`);
+    if (new Date(at).getUTCFullYear() > 9000) throw refusal(`${schedule.at} is too far away`);
     return { at: new Date(at).toISOString() };
   }
   const checked = { cron: schedule.cron, time_zone: schedule.time_zone ?? ownersZone };
