@@ -24,13 +24,9 @@ export async function loadNetwork({ InferenceSession, Tensor }: OnnxRuntime, fol
     ...sessionOptions(ENCODER_THREADS),
     // Kept between runs, the working memory of one full window would be 200 MB.
     enableCpuMemArena: false,
-    enableMemPattern: false,
   });
   // A token is too little work to share between threads.
-  const decoder = await InferenceSession.create(join(folder, FILES.decoder), {
-    ...sessionOptions(1),
-    enableMemPattern: false,
-  });
+  const decoder = await InferenceSession.create(join(folder, FILES.decoder), sessionOptions(1));
   const names = Array.from({ length: description.layers }, (_, layer) => cacheNames(layer)).flat();
   const empty = new Tensor(new Float32Array(0), [1, description.heads, 0, HEAD_SIZE]);
 

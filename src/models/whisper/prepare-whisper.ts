@@ -1,7 +1,6 @@
 import type { Logger } from 'pino';
-import { startInference } from '../inference/start-inference.ts';
+import { convertApart } from '../inference/convert-apart.ts';
 import type { ModelStore } from '../store/model-store.ts';
-import type { ConverterMethods } from './convert/converter-process.ts';
 import { FORMAT_VERSION } from './converted-model.ts';
 import { type WhisperSize, whisperFiles } from './whisper-files.ts';
 
@@ -13,13 +12,8 @@ export async function prepareWhisper(store: ModelStore, size: WhisperSize, log: 
     const generation = await store.file(files.generation, label);
     const vocabulary = await store.file(files.vocabulary, label);
     const weights = await store.file(files.weights, label);
-    const converter = await startInference<ConverterMethods>({
-      name: 'Whisper converter',
-      entry: new URL('./convert/converter-process', import.meta.url),
-      options: undefined,
-      log,
-    });
-    await converter.call('convert', { weights, generation, vocabulary, folder }).finally(converter.close);
+    const entry = new URL('./convert/converter-process', import.meta.url);
+    await convertApart({ name: 'Whisper converter', entry, log }, { weights, generation, vocabulary, folder });
   });
   await store.discard(files.weights);
   return converted;

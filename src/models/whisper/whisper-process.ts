@@ -1,5 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { serveInference } from '../inference/serve-inference.ts';
 import { loadOnnxRuntime } from '../onnx-runtime.ts';
 import type { Transcript } from '../speech.ts';
@@ -16,14 +14,10 @@ export type WhisperMethods = {
   transcribe(input: Omit<TranscribeRequest, 'standIns' | 'signal'>, signal: AbortSignal): Promise<Transcript>;
 };
 
-setFlagsFromString('--expose-gc');
-/** Each call leaves megabytes of tensors behind, which V8 would let pile up. They go when nobody is waiting. */
-const tidying = setTimeout(runInNewContext('gc'), 250);
-
 serveInference(async ({ runtime, folder, standIns }: WhisperOptions): Promise<WhisperMethods> => {
   const network = await loadNetwork(loadOnnxRuntime(runtime), folder);
   const methods: WhisperMethods = {
-    transcribe: (input, signal) => transcribe(network, { ...input, standIns, signal }).finally(() => tidying.refresh()),
+    transcribe: (input, signal) => transcribe(network, { ...input, standIns, signal }),
   };
   await methods.transcribe({ audio: new Float32Array(16_000), language: 'en' }, new AbortController().signal);
   return methods;
