@@ -30,8 +30,7 @@ async function record(text: string, synthesizer: Synthesizer, language: string, 
   // Nothing is playing yet, so there is always time to make a whole sentence.
   const setup = { synthesizer, language, signal, bufferedMs: (): number => 60_000 };
   for await (const part of speak(Readable.from([text]), setup)) {
-    if (part.type === 'unspeakable')
-      throw new HttpError(400, 'This voice cannot speak the script that the text is in.');
+    if (part.type === 'unspeakable') throw new HttpError(400, part.reason);
     if (part.type === 'audio') pieces.push(part.pcm.slice());
   }
   if (pieces.length === 0) throw new HttpError(400, 'text: holds no words to speak.');

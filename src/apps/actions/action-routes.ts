@@ -13,7 +13,7 @@ import type { Listener } from '../../server/create-listener.ts';
 import { HttpError } from '../../server/http-error.ts';
 import type { Actions, StoredAction } from './actions.ts';
 import { checkAction } from './check-action.ts';
-import { loadSchemaCompiler } from './load-schema-compiler.ts';
+import type { CompileSchema } from './load-schema-compiler.ts';
 import { urlTemplate } from './url-template.ts';
 
 const BLANK = {
@@ -39,7 +39,12 @@ function secretsAfter(url: string, given?: Record<string, string>, before?: Acti
   return Object.fromEntries(headers);
 }
 
-export function actionRoutes(app: Listener, actions: Actions, { agent, bots, http }: Core): void {
+export function actionRoutes(
+  app: Listener,
+  actions: Actions,
+  { agent, bots, http }: Core,
+  loadCompiler: () => Promise<CompileSchema>,
+): void {
   async function checkName(botId: string, name: string): Promise<void> {
     for (const id of new Set([botId, bots.companionId])) {
       const [tools, own] = await Promise.all([agent.catalogue(await bots.get(id)), actions.all(id)]);
@@ -55,7 +60,7 @@ export function actionRoutes(app: Listener, actions: Actions, { agent, bots, htt
     given?: Record<string, string>,
     before?: ActionFields,
   ): Promise<ActionFields> {
-    checkAction(fields, await loadSchemaCompiler());
+    checkAction(fields, await loadCompiler());
     await checkName(botId, fields.name);
     await http.check(fields.url);
     return { ...fields, secret_headers: secretsAfter(fields.url, given, before) };

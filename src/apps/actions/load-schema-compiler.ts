@@ -13,16 +13,19 @@ const PATTERN_LIMIT_MS = 250;
 
 export async function loadSchemaCompiler(): Promise<CompileSchema> {
   const [{ Ajv2020 }, formats] = await Promise.all([import('ajv/dist/2020.js'), import('ajv-formats')]);
+  // It compiles the standard's own schema once, at its first use.
+  const standard = new Ajv2020({ strict: false, logger: false });
 
   return ({ $schema: _draft, $async: _async, ...schema }, vet = false) => {
+    if (vet) standard.validateSchema(schema, true);
     const ajv = new Ajv2020({
       strict: false,
       logger: false,
       useDefaults: true,
       ownProperties: true,
       unicodeRegExp: /\\[pP]\{/.test(JSON.stringify(schema)),
-      meta: vet,
-      validateSchema: vet,
+      meta: false,
+      validateSchema: false,
     });
     formats.default.default(ajv);
     const validate = ajv.compile(schema);

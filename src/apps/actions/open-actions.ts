@@ -8,13 +8,16 @@ import { type CompileSchema, loadSchemaCompiler } from './load-schema-compiler.t
 export function openActions(core: Core): void {
   const actions = createActions(core);
   let compiler: Promise<CompileSchema> | undefined;
-  core.listeners.dashboard((app) => actionRoutes(app, actions, core));
+  function loadCompiler(): Promise<CompileSchema> {
+    compiler ??= loadSchemaCompiler();
+    return compiler;
+  }
+  core.listeners.dashboard((app) => actionRoutes(app, actions, core, loadCompiler));
   core.agent.equip({
     async tools({ scope }) {
       const all = await actions.all(scope.bot.id);
       if (!all.length) return [];
-      compiler ??= loadSchemaCompiler();
-      const compile = await compiler;
+      const compile = await loadCompiler();
       return all.map((action) => actionTool(action, scope, core.http, compile));
     },
   });

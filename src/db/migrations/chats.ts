@@ -28,6 +28,7 @@ export async function createChats({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('created_at', 'text', (column) => column.notNull())
     .addColumn('last_active_at', 'text', (column) => column.notNull())
     .execute();
+  await schema.createIndex('sessions_by_activity').on('sessions').column('last_active_at').execute();
   await schema
     .createTable('messages')
     .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())

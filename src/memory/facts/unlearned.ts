@@ -33,7 +33,9 @@ export interface Unlearned {
 export function unlearned(trx: Database, queue: Queue): Unlearned {
   const waiting = trx
     .selectFrom('unlearned_messages')
-    .innerJoin('messages', 'messages.id', 'message_id')
+    // A cross join keeps SQLite from starting at the long table.
+    .crossJoin('messages')
+    .whereRef('messages.id', '=', 'message_id')
     .select(['messages.id', 'text', 'settled']);
 
   function toUnread({ id, text, settled }: { id: number; text: string; settled: string }): Unread {
@@ -54,7 +56,6 @@ export function unlearned(trx: Database, queue: Queue): Unlearned {
   }
 
   async function collect(): Promise<void> {
-    // It writes before it reads: SQLite waits for another process's lock only on a transaction's first statement.
     const fresh = trx
       .selectFrom('messages')
       .where('id', '>', trx.selectFrom('learning_cursor').select('message_id'))
