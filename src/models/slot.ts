@@ -1,8 +1,8 @@
-import { addAbortListener } from 'node:events';
 import type { Logger } from 'pino';
 import type { ModelsStatus } from '../protocol/status.ts';
 import type { Engine } from './speech.ts';
 import { createModelStore, type ModelStore } from './store/model-store.ts';
+import { unlessAborted } from './unless-aborted.ts';
 
 /** Holds the engine that the settings choose, and swaps it when they change. */
 export interface Slot<E> {
@@ -96,11 +96,7 @@ export function createSlot<E extends Engine, Choice>(setup: SlotSetup<E, Choice>
     if (current.error) refresh();
     while (!current.engine) {
       if (closed) throw new Error('Beckon is stopping.');
-      const aborted = Promise.withResolvers<never>();
-      const listener = signal && addAbortListener(signal, () => aborted.reject(signal.reason));
-      await Promise.race([current.replaced.promise, current.opened, aborted.promise]).finally(() =>
-        listener?.[Symbol.dispose](),
-      );
+      await unlessAborted(Promise.race([current.replaced.promise, current.opened]), signal);
     }
     const tenant = current;
     tenant.leases++;

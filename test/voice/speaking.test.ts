@@ -83,7 +83,7 @@ describe('speaking', () => {
     await rig.prefer({ LANGUAGE: 'auto' });
     onTestFinished(() => rig.prefer({ LANGUAGE: 'en' }));
     rig.model.script = () => 'Bonjour, il est midi.';
-    const client = await connect(rig.beckon);
+    const client = await connect(rig.beckon, { streaming: true });
     await client.type('One');
     await client.type('Two');
     expect(client.all('audio_chunk')).toEqual([]);

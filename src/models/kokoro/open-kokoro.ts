@@ -10,5 +10,5 @@ export async function openKokoro({ store, log, voice, sampleRate = SAMPLE_RATE }
   const files = await prepareKokoro({ store, log, voice });
   const options = { ...files, sampleRate, threads: Math.min(4, availableParallelism()) };
   const entry = new URL('./kokoro-process', import.meta.url);
-  return startVoice<KokoroOptions>({ name: 'Kokoro', entry, options, log }, files.accent);
+  return startVoice<KokoroOptions>({ name: 'Kokoro', entry, options, log });
 }

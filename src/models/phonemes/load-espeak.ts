@@ -27,8 +27,8 @@ export async function loadEspeak(engineFolder: string, accent: string): Promise<
   // Its files are views into one 24 MB archive. Pages that are never filled take no memory.
   const espeak: Espeak = await start({ getPreloadedPackage: (_: string, size: number) => new ArrayBuffer(size) });
   const archive = openSync(join(folder, 'espeak-ng.data'), 'r');
-  // Other languages borrow English words.
-  const dictionaries = ['en', accent.split('-')[0]].map((language) => `${language}_dict`);
+  // Other languages borrow English words, and Bokmål's are filed under Norwegian.
+  const dictionaries = ['en', accent.replace('nb', 'no').split('-')[0]].map((language) => `${language}_dict`);
 
   function fill(path: string): void {
     const { contents } = espeak.FS.lookupPath(path).node;

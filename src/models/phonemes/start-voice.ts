@@ -4,7 +4,6 @@ import type { Synthesizer } from '../speech.ts';
 import type { ModelStore } from '../store/model-store.ts';
 import { canSpeak } from './can-speak.ts';
 import type { VoiceMethods, VoiceOptions } from './voice-methods.ts';
-import { writesLatin } from './writes-latin.ts';
 
 export interface VoiceSetup {
   store: ModelStore;
@@ -15,15 +14,12 @@ export interface VoiceSetup {
 }
 
 /** Runs a voice whose process serves `voiceMethods`. */
-export async function startVoice<Options extends VoiceOptions>(
-  setup: InferenceSetup<Options>,
-  accent: string,
-): Promise<Synthesizer> {
+export async function startVoice<Options extends VoiceOptions>(setup: InferenceSetup<Options>): Promise<Synthesizer> {
   const inference = await startInference<VoiceMethods, Options>(setup);
   return {
     sampleRate: setup.options.sampleRate,
     streams: true,
-    canSpeak: writesLatin(accent) ? canSpeak : () => true,
+    canSpeak,
     speak: (text, signal) => inference.stream('speak', text, signal),
     close: inference.close,
   };

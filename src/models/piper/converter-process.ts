@@ -1,4 +1,4 @@
-import { copyFile, readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { serveInference } from '../inference/serve-inference.ts';
 import { cutModel } from '../onnx/cut-model.ts';
@@ -7,6 +7,7 @@ import { quantizeModel } from '../onnx/quantize-model.ts';
 import { saveOptimized } from '../onnx/save-optimized.ts';
 import { loadOnnxRuntime } from '../onnx-runtime.ts';
 import { fixNoise } from './fix-noise.ts';
+import { type PiperConfig, piperConfig } from './piper-config.ts';
 
 export interface Conversion {
   runtime: string;
@@ -26,14 +27,23 @@ async function readVoice(path: string): Promise<{ whole: ModelProto; frames: str
   throw new Error(`${path} is not a Piper voice. Delete it, or download it again.`);
 }
 
+async function readConfig(path: string): Promise<PiperConfig> {
+  const text = await readFile(path, 'utf8');
+  try {
+    return piperConfig.parse(JSON.parse(text));
+  } catch {
+    throw new Error(`${path} is not the configuration of a Piper voice. Download it again.`);
+  }
+}
+
 async function convert({ runtime, model, config, folder }: Conversion): Promise<void> {
+  await writeFile(join(folder, 'config.json'), JSON.stringify(await readConfig(config)));
   const ort = loadOnnxRuntime(runtime);
   const { whole, frames } = await readVoice(model);
   // The flow is most of the wait for the first sound, and the one part that sounds the same in 8 bits.
   const encoder = quantizeModel(fixNoise(cutModel(whole, [], [frames])), '/flow/');
   await saveOptimized(ort, encoder, join(folder, 'encoder.onnx'));
   await saveOptimized(ort, cutModel(whole, [frames], ['output']), join(folder, 'decoder.onnx'));
-  await copyFile(config, join(folder, 'config.json'));
 }
 
 serveInference(async () => ({ convert }));

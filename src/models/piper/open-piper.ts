@@ -17,5 +17,5 @@ export async function openPiper({ store, log, voice, sampleRate }: VoiceSetup): 
   const threads = Math.min(2, availableParallelism());
   const options = { runtime, espeak, folder, config, threads, sampleRate: sampleRate ?? config.audio.sample_rate };
   const entry = new URL('./piper-process', import.meta.url);
-  return startVoice<PiperOptions>({ name: 'Piper', entry, options, log }, config.espeak.voice);
+  return startVoice<PiperOptions>({ name: 'Piper', entry, options, log });
 }

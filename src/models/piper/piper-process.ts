@@ -5,14 +5,10 @@ import { loadOnnxRuntime, readyOptions } from '../onnx-runtime.ts';
 import { loadPhonemizer } from '../phonemes/load-phonemizer.ts';
 import { type VoiceOptions, voiceMethods } from '../phonemes/voice-methods.ts';
 import { decodeInWindows } from './decode-in-windows.ts';
+import type { PiperConfig } from './piper-config.ts';
 
 export interface PiperOptions extends VoiceOptions {
-  config: {
-    audio: { sample_rate: number };
-    espeak: { voice: string };
-    inference: { noise_scale: number; length_scale: number; noise_w: number };
-    phoneme_id_map: Record<string, number[]>;
-  };
+  config: PiperConfig;
 }
 
 serveInference(async (setup: PiperOptions) => {

@@ -1,5 +1,7 @@
 import { OTHER_VOICES } from '../../settings/voices.ts';
+import { writesLatin } from '../phonemes/writes-latin.ts';
 import type { Synthesizer } from '../speech.ts';
+import { unlessAborted } from '../unless-aborted.ts';
 import { findVoices, type LocalVoiceSetup, ownVoicesIn } from './find-voices.ts';
 
 /** The voice of `language`, or the English one if there is none to be had. */
@@ -30,7 +32,8 @@ function adviceFor(language: string, dir: string): string {
  * needs it.
  */
 export async function openLocalVoice(setup: LocalVoiceSetup, language: string): Promise<Synthesizer> {
-  const [firstLanguage, first] = await openFirst(setup, language === 'auto' ? 'en' : language);
+  const expected = language === 'auto' ? 'en' : language;
+  const [firstLanguage, first] = await openFirst(setup, expected);
   const voices = new Map([[firstLanguage, Promise.resolve(first)]]);
   const find = (wanted: string) => findVoices(setup, wanted).find(({ atHand }) => atHand);
 
@@ -44,14 +47,16 @@ export async function openLocalVoice(setup: LocalVoiceSetup, language: string): 
 
   return {
     ...first,
+    canSpeak: writesLatin(expected) ? first.canSpeak : () => true,
     lacks: (wanted) => (voices.has(wanted) || find(wanted) ? undefined : adviceFor(wanted, setup.dir)),
     async *speak(text, signal, wanted = firstLanguage) {
-      const voice = await voiceOf(wanted);
-      signal.throwIfAborted();
+      const voice = await unlessAborted(voiceOf(wanted), signal);
       yield* voice.speak(text, signal);
     },
     async close() {
-      await Promise.allSettled([...voices.values()].map(async (voice) => (await voice).close()));
+      // One that is still being converted is closed when it is done, and must not hold up a shutdown.
+      for (const voice of voices.values()) voice.then(({ close }) => close()).catch(() => {});
+      await first.close();
     },
   };
 }

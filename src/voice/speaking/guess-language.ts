@@ -68,35 +68,39 @@ const SIGNS = new Map([
 
 /** A reply is not held up for more words than this. */
 const MOST_WORDS = 6;
-/** When they are already written. */
-const READ_WORDS = 40;
+/** When more is already written, this much of it counts. */
+const READ_CHARACTERS = 400;
+
+function scoreOf(words: string[], language: string): number {
+  const { words: known, spelling } = SIGNS.get(language) as Signs;
+  // A name may be spelled in any language, so spelling counts for less than a common word.
+  return words.reduce((sum, word) => sum + (known.has(word) ? 2 : Number(spelling.test(word))), 0);
+}
+
+/** For a language that has no signs here: English only if all of it could be, and two words in five are common in it. */
+function englishOr(language: string, words: string[], mayWait: boolean): string | undefined {
+  if (words.some((word) => /[^a-z']/.test(word))) return language;
+  if (mayWait) return undefined;
+  return scoreOf(words, 'en') >= Math.max(1, words.length * 0.8) ? 'en' : language;
+}
 
 /**
  * The language of a reply, from how it begins, or nothing while that is unclear and `more` is to come. With `auto` it may
  * be any that has signs here. With a named language it is that one or English, which small models fall back on.
  */
 export function guessLanguage(text: string, setting: string, more: boolean): string | undefined {
-  if (setting !== 'auto' && (setting === 'en' || !SIGNS.has(setting))) return setting;
-  const expected = setting === 'auto' ? 'en' : setting;
-  const start = text
-    .slice(0, READ_WORDS * 10)
-    .toLowerCase()
-    .replaceAll('’', "'");
+  if (setting === 'en') return setting;
+  const start = text.slice(0, READ_CHARACTERS).toLowerCase().replaceAll('’', "'");
   // The last word may be only half written.
   const words = start.match(more ? /[\p{L}'¿¡]+(?=[^\p{L}'¿¡])/gu : /[\p{L}'¿¡]+/gu) ?? [];
-  const candidates = new Set([expected, ...(setting === 'auto' ? SIGNS.keys() : ['en'])]);
-  const [best, second] = [...candidates]
-    .map((language) => {
-      const { words: known, spelling } = SIGNS.get(language) as Signs;
-      // A name may be spelled in any language, so spelling counts for less than a common word.
-      return {
-        language,
-        score: words.reduce((sum, word) => sum + (known.has(word) ? 2 : Number(spelling.test(word))), 0),
-      };
-    })
+  const mayWait = more && words.length < MOST_WORDS && text.length < READ_CHARACTERS;
+  const expected = setting === 'auto' ? 'en' : setting;
+  if (!SIGNS.has(expected)) return englishOr(expected, words, mayWait);
+  const [best, second] = [...(setting === 'auto' ? SIGNS.keys() : [expected, 'en'])]
+    .map((language) => ({ language, score: scoreOf(words, language) }))
     .sort((a, b) => b.score - a.score);
   if (!best || !second) return expected;
   const isClear = best.score - second.score >= (best.language === expected ? 1 : 2);
-  if (!isClear && more && words.length < MOST_WORDS && text.length < READ_WORDS * 10) return undefined;
+  if (!isClear && mayWait) return undefined;
   return best.score > 1 ? best.language : expected;
 }

@@ -84,7 +84,9 @@ test.each([
   ['May I check the time?', 'de', 'en'],
   ['Berlin Hamburg Bremen Kiel Ulm Bonn ', 'de', 'de'],
   ['Das ist ', 'en', 'en'],
-  ['The ', 'pl', 'pl'],
+  ['To i ', 'pl', undefined],
+  ['To już ', 'pl', 'pl'],
+  ['It is going to rain in Warsaw ', 'pl', 'en'],
 ])('takes %j under %s for %s', (text, setting, language) => {
   expect(guessLanguage(text, setting, true)).toBe(language);
 });
