@@ -8,7 +8,7 @@ const main = fileURLToPath(new URL('../bench/main.ts', import.meta.url));
 // Windows has no signal that freezes or drains a process.
 test.skipIf(process.platform === 'win32')(
   'the short form of the fault command loses and repeats nothing',
-  { timeout: 600_000 },
+  { timeout: 900_000 },
   async ({ signal }) => {
     const { stdout } = await promisify(execFile)(process.execPath, [main, 'faults', '--short'], { signal });
     const rows = stdout.split('\n').filter((line) => /\| (SQLite|PostgreSQL) \|/.test(line));

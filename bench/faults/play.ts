@@ -29,7 +29,7 @@ export interface Outcome {
 const PACES = {
   full: { gapMs: 150, acting: 0.3, ahead: 12 },
   short: { gapMs: 300, acting: 0.4, ahead: 2 },
-  embedded: { gapMs: 3000, acting: 0, ahead: 1 },
+  embedded: { gapMs: 8000, acting: 0, ahead: 1 },
 } satisfies Record<string, Pace>;
 
 function settingsFor({ fault, short }: Play, target: string): Record<string, string> {
