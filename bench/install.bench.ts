@@ -42,7 +42,16 @@ const model = await scripted.startScriptedModel();
 const chooseScripted = ['init', '--provider', 'Custom', '--base-url', model.url, '--model', 'scripted'];
 
 async function fetchNode(major: number): Promise<string> {
-  const words = ['exec', '--yes', `--package=node@${major}`, '--', 'node', '-p', 'process.execPath'];
+  const words = [
+    'exec',
+    '--yes',
+    '--ignore-scripts=false',
+    `--package=node@${major}`,
+    '--',
+    'node',
+    '-p',
+    'process.execPath',
+  ];
   return (await runNpm({ node: process.execPath, home: talker, project: folder }, words)).trim();
 }
 
