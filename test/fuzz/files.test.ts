@@ -84,9 +84,12 @@ test('a damaged calendar still gives an agenda', () => {
     'BEGIN:VEVENT|UID:1|SEQUENCE:1|RECURRENCE-ID;RANGE=THISANDFUTURE:20270105T070000Z|DTSTART:20270105T100000Z|DURATION:P1D|END:VEVENT';
   const file = ['BEGIN:VCALENDAR', zone, series, change, 'END:VCALENDAR'].join('|').replaceAll('|', '\r\n');
   const question = { owner: { timeZone: 'Europe/Kyiv', email: '' }, from: '2027-01-01', days: 7 };
-  return check(fc.tuple(mutated(file), fc.constantFrom('events', 'busy')), async ([bytes, view]) => {
-    expect(writeAgenda({ ...question, bytes, view })).toMatch(/^Today is/);
-  });
+  return check(
+    fc.tuple(fc.oneof(mutated(file), mutated(file.replace('P1D', 'P4294967296D'))), fc.constantFrom('events', 'busy')),
+    async ([bytes, view]) => {
+      expect(writeAgenda({ ...question, bytes, view })).toMatch(/^Today is/);
+    },
+  );
 });
 
 test('a damaged WAV file gives no more samples than it has bytes, or is refused', async () => {

@@ -40,6 +40,8 @@ type Property = [name: string, parameters: Parameters, type: string, ...values: 
 
 export const instantOf = ({ wall, zone }: Moment): number => zone(wall);
 
+const MAX_DURATION_MS = 10_000 * 365 * DAY_MS;
+
 function spanOf(start: Moment, end?: Moment | string): Span {
   if (typeof end === 'object' && !start.isDate) {
     // Converting is the slow part, and most events are far from the days that are asked for.
@@ -48,6 +50,7 @@ function spanOf(start: Moment, end?: Moment | string): Span {
   }
   const duration = typeof end === 'string' ? ICAL.Duration.fromString(end) : undefined;
   const totalMs = typeof end === 'object' ? end.wall - start.wall : Math.max(0, duration?.toSeconds() ?? 0) * 1000;
+  if (!(Math.abs(duration?.toSeconds() ?? 0) * 1000 <= MAX_DURATION_MS)) throw new Error('Not a duration.');
   // Days follow the clock through a change of daylight saving time; hours do not.
   const daysMs = start.isDate
     ? Math.max(1, Math.ceil(totalMs / DAY_MS)) * DAY_MS
