@@ -10,6 +10,7 @@ import { TRIGGER_SECRET } from './things.ts';
 const BECKON = join(import.meta.dirname, '../../bin/beckon.js');
 /** With the reason. */
 const UNTIMED = {
+  init: 'asks questions',
   listen: 'runs until it is stopped',
   import: "needs Yumii's folder",
   migrate: 'needs a PostgreSQL server',

@@ -22,7 +22,7 @@ export async function timeTurns({ start, ids }: Part): Promise<void> {
     prepare: async (round) => ended?.then(() => texts[round] as string) ?? (texts[round] as string),
     run(text) {
       orb.type(text);
-      ended = orb.next('audio_end');
+      ended = orb.next('audio_end').catch(() => {});
       return orb.next('audio_chunk');
     },
   });

@@ -99,6 +99,7 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
           tools: [],
           maxOutputTokens,
           background: true,
+          chore: true,
         };
         const events = await Array.fromAsync(askModel(model, request, signal));
         return events.map((event) => (event.type === 'text' ? event.text : '')).join('');

@@ -31,8 +31,10 @@ export interface ModelRequest {
   messages: Message[];
   tools: ToolDescription[];
   maxOutputTokens: number;
-  /** Work that nobody is waiting for. The embedded model sets it aside for the live conversation. */
+  /** Anything but the live conversation, for which the embedded model sets it aside. */
   background?: boolean;
+  /** Background work, such as a summary, that it also sets aside for a visitor or a signal. */
+  chore?: boolean;
 }
 
 export interface Usage {

@@ -6,7 +6,7 @@ import { tidyHistory } from './tidy-history.ts';
 
 /** A request in the embedded engine's form, where a turn of the model holds its calls and their results. */
 export function toChatRequest(request: ModelRequest): ChatRequest {
-  const { system, openSystem, messages, tools, maxOutputTokens, background } = request;
+  const { system, openSystem, messages, tools, maxOutputTokens, background, chore } = request;
   const tidy = tidyHistory(messages, { keepCalls: true });
   const results = new Map(tidy.flatMap((message) => (message.role === 'tool' ? [[message.callId, message.text]] : [])));
   const history: HistoryItem[] = system.trim() ? [{ type: 'system', text: system }] : [];
@@ -30,5 +30,5 @@ export function toChatRequest(request: ModelRequest): ChatRequest {
   }
   modelTurn();
   const asked = messages.findLast(({ role }) => role === 'user')?.text;
-  return { history, asked, openSystem, tools, maxTokens: maxOutputTokens, background: background ?? false };
+  return { history, asked, openSystem, tools, maxTokens: maxOutputTokens, background: background ?? false, chore };
 }

@@ -21,6 +21,8 @@ export interface ChatRequest {
   tools: Tool[];
   maxTokens: number;
   background: boolean;
+  /** Background work that gives way to all the rest. */
+  chore?: boolean;
 }
 
 export type ChatEvent =

@@ -1,4 +1,4 @@
-const RANK = { live: 0, warm: 1, background: 2 };
+const RANK = { live: 0, warm: 1, background: 2, chore: 3 };
 
 export type Priority = keyof typeof RANK;
 

@@ -87,6 +87,15 @@ test('asks a tiny model for no tool when the message has no cue for one', async 
   expect(events.map(({ type }) => type)).toEqual(['text', 'usage']);
 });
 
+test('sets a chore aside for other background work', async () => {
+  const { chat } = createLlamaMethods(engine);
+  const order = [];
+  const ask = (name, more) =>
+    Array.fromAsync(chat(request(turn(name), { background: true, ...more }), signal)).then(() => order.push(name));
+  await Promise.all([ask('summary', { chore: true }), ask('visitor')]);
+  expect(order).toEqual(['visitor', 'summary']);
+});
+
 test("takes a user's control tokens as plain text", async () => {
   const { chat } = createLlamaMethods(engine);
   const [end] = engine.model.tokenize('<|im_end|>', true);

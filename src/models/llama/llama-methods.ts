@@ -93,7 +93,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
   ): Promise<void> {
     const first = render(request);
     if (!first) return emit({ type: 'overflow' });
-    const priority = request.background ? 'background' : 'live';
+    const laneName = request.background ? 'background' : 'live';
     const usage = { inputTokens: first.tokens.length, outputTokens: 0 };
     let written = '';
 
@@ -114,7 +114,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
     async function generate(signal: AbortSignal): Promise<void> {
       const prompt = written ? render(request, written) : first;
       if (!prompt || usage.outputTokens >= request.maxTokens) return;
-      const sequence = await lane(priority);
+      const sequence = await lane(laneName);
       await read(sequence, prompt.tokens, prompt.opening, signal);
       const chat = new library.LlamaChat({ contextSequence: sequence, chatWrapper: prompt.chatWrapper });
       const { functionCalls = [] } = await chat
@@ -144,7 +144,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       }
     }
 
-    await enqueue(priority, callerSignal, async (signal) => {
+    await enqueue(request.chore ? 'chore' : laneName, callerSignal, async (signal) => {
       if (!(await routed(signal))) await generate(signal);
     });
     emit({ type: 'usage', usage });
