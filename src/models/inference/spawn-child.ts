@@ -2,7 +2,6 @@ import { fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import type { Logger } from 'pino';
 import type { ToChild, ToParent } from './messages.ts';
-import { timeLimitFor } from './time-limit.ts';
 import { createWatchdog } from './watchdog.ts';
 
 export class InferenceDied extends Error {}
@@ -17,23 +16,28 @@ export interface Child {
 /** The largest language models are read from slow disks. */
 const LOAD_LIMIT_MS = 1_800_000;
 const LOAD_ID = 0;
-const FLAGS = [
-  '--disable-warning=ExperimentalWarning',
-  // V8 would let short-lived objects take tens of megabytes in each process.
-  '--max-semi-space-size=2',
-  // Tidying up in a lull must not leave the next call to compile its code again.
-  '--expose-gc',
-  '--no-flush-bytecode',
-];
+
+export interface Supervision {
+  /** For Node. */
+  flags?: string[];
+  /** How long a call may stay silent before the process is killed as hung. Without it, for ever. */
+  limitFor?(input: unknown, loadMs: number): number;
+}
 
 const isLast = (message: ToParent): boolean => message.type !== 'value' || message.last;
 
-/** One life of an inference process. It is killed if it hangs; `limitMs` replaces the limit that follows from a call's input. */
-export function spawnChild(name: string, entry: URL, options: unknown, log: Logger, limitMs?: number): Child {
+/** One life of an inference process. */
+export function spawnChild(
+  name: string,
+  entry: URL,
+  options: unknown,
+  log: Logger,
+  { flags = [], limitFor }: Supervision = {},
+): Child {
   const child = fork(entry, [name], {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    execArgv: FLAGS,
+    execArgv: ['--disable-warning=ExperimentalWarning', ...flags],
     env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
   });
   const loaded = Promise.withResolvers<void>();
@@ -87,7 +91,7 @@ export function spawnChild(name: string, entry: URL, options: unknown, log: Logg
     signal?.addEventListener('abort', cancel);
     let finished = false;
     // A cancelled call is still watched, since it may be the one that hangs.
-    watchdog.expect(id, limitMs ?? timeLimitFor(input, loadMs));
+    if (limitFor) watchdog.expect(id, limitFor(input, loadMs));
     send({ type: 'call', id, method, input });
     try {
       for await (const [message] of messages) {

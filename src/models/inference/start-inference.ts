@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Methods } from './messages.ts';
 import { type Child, InferenceDied, spawnChild } from './spawn-child.ts';
+import { timeLimitFor } from './time-limit.ts';
 
 type Input<M extends Methods, K extends keyof M> = Parameters<M[K]>[0];
 type Output<M extends Methods, K extends keyof M> =
@@ -26,6 +27,13 @@ export interface InferenceSetup<Options> {
 }
 
 const MAX_RESTART_DELAY_MS = 10_000;
+const FLAGS = [
+  // V8 would let short-lived objects take tens of megabytes in each process.
+  '--max-semi-space-size=2',
+  // Tidying up in a lull must not leave the next call to compile its code again.
+  '--expose-gc',
+  '--no-flush-bytecode',
+];
 
 /**
  * Runs an engine in a child process, and resolves once it has loaded. A child that dies or hangs is started again, and a
@@ -39,8 +47,9 @@ export async function startInference<M extends Methods, Options = unknown>({
   limitMs,
 }: InferenceSetup<Options>): Promise<Inference<M>> {
   const file = new URL(entry.href + extname(import.meta.url));
+  const supervision = { flags: FLAGS, limitFor: limitMs ? () => limitMs : timeLimitFor };
   const closing = new AbortController();
-  let child = spawnChild(name, file, options, log, limitMs);
+  let child = spawnChild(name, file, options, log, supervision);
   await child.loaded;
   let ready: Promise<Child> = Promise.resolve(child);
 
@@ -53,7 +62,7 @@ export async function startInference<M extends Methods, Options = unknown>({
       log.warn({ process: name }, `The ${name} process stopped, and is being started again.`);
       if (performance.now() - bornAt > MAX_RESTART_DELAY_MS) delayMs = 0;
       const spawned = setTimeout(delayMs, undefined, { signal: closing.signal }).then(() => {
-        child = spawnChild(name, file, options, log, limitMs);
+        child = spawnChild(name, file, options, log, supervision);
       });
       ready = spawned.then(() => child.loaded).then(() => child);
       ready.catch(() => {});
