@@ -37,7 +37,10 @@ for (const name of chosen) {
       const site = await openSite(homes[size], model ? undefined : mind);
       return { site, time: timeInto(timings[size], site, new RegExp(flags.match)) };
     };
-    await PARTS[name]?.({ start, ids, mind });
+    await PARTS[name]?.({ start, ids, mind }).catch((error: Error) => {
+      console.error(error.message);
+      process.exitCode = 1;
+    });
   }
 }
 console.log(formatTimings(timings.empty, timings.large));

@@ -55,7 +55,7 @@ export async function openSite(planted: string | undefined, mind?: string): Prom
     if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
     const type = response.headers.get('content-type') ?? '';
     if (type.includes('event-stream')) return response.body?.cancel();
-    return type.includes('json') ? response.json() : response.bytes();
+    return type.includes('json') ? response.json() : response.arrayBuffer();
   }
 
   let stopped = false;

@@ -101,5 +101,11 @@ export async function furnish(site: Site, mind: string): Promise<Ids> {
     Object.assign(ids, await makeThing(site, mind, ids, kind));
   }
   await site.call(`POST /api/sessions/${ids.chats}/messages`, { body: { text: 'Let us talk about the garden.' } });
+  // Nothing is left for her to announce, since that sound would be taken for a reply.
+  const { items: waiting } = await site.call('GET /v1/dashboard/sessions?status=escalated');
+  await site.call(`POST /v1/dashboard/sessions/${waiting[0].session_id}/resolve`);
+  const pending = `GET ${BOTS}/${ids.bots}/deliveries?status=pending`;
+  await until('deliveries to end', async () => (await site.call(pending)).items.length === 0);
+  await site.call('POST /v1/dashboard/notifications/read');
   return ids;
 }

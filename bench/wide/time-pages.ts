@@ -1,6 +1,6 @@
 import { chromium, type Page } from 'playwright-core';
 import type { Part } from './part.ts';
-import type { Ids } from './things.ts';
+import { type Ids, makeThing } from './things.ts';
 
 const under = (path: string, tabs: string): string[] => [path, ...tabs.split(' ').map((tab) => `${path}/${tab}`)];
 
@@ -29,7 +29,7 @@ async function shown(page: Page, selector: string): Promise<void> {
 const filled = (path: string, ids: Ids): string => path.replace(/:(\w+)/g, (_, kind: string) => ids[kind] ?? '');
 
 /** Every page in Chromium, loaded afresh with its files cached, until its content shows. */
-export async function timePages({ start, ids }: Part): Promise<void> {
+export async function timePages({ start, ids, mind }: Part): Promise<void> {
   const executablePath = process.env.BECKON_TEST_CHROMIUM;
   if (!executablePath) throw new Error('Set BECKON_TEST_CHROMIUM to the path of Chromium, or leave out the pages.');
   const { site, time } = await start();
@@ -48,6 +48,7 @@ export async function timePages({ start, ids }: Part): Promise<void> {
     await timeLoad(`dashboard ${path}`, `${site.url}/dashboard.html#${filled(path, ids)}`, 'main h1, main .inbox-list');
   }
   await timeLoad('API reference', `${site.url}/docs`, '.card');
+  await makeThing(site, mind, ids, 'waiting visitor');
   await timeLoad('inbox', `${site.url}/inbox`, '.inbox-row');
 
   await site.call(`POST /api/sessions/${ids.chats}/resume`);
