@@ -41,15 +41,16 @@ class Protocol(FrameSerializer):
 
 def open_voice():
     """The voice and its own sample rate, so that nothing is resampled."""
+    # By default Pipecat gives up on a sentence that takes 3 s to make.
+    patient = {"stop_frame_timeout_s": 30}
     if engine == "Piper":
         from pipecat.services.piper.tts import PiperTTSService as Piper
 
-        return Piper(download_dir=Path(models, "piper"), settings=Piper.Settings(voice=voice)), 22050
+        return Piper(download_dir=Path(models, "piper"), **patient, settings=Piper.Settings(voice=voice)), 22050
     from pipecat.services.kokoro.tts import KokoroTTSService as Kokoro
 
     files = {"model_path": f"{models}/kokoro/kokoro-v1.0.onnx", "voices_path": f"{models}/kokoro/voices-v1.0.bin"}
-    # By default it gives up on a sentence that takes 3 s to make.
-    return Kokoro(**files, stop_frame_timeout_s=30, settings=Kokoro.Settings(voice=voice)), 24000
+    return Kokoro(**files, **patient, settings=Kokoro.Settings(voice=voice)), 24000
 
 
 async def main():
