@@ -41,7 +41,8 @@ export async function unpackBackup(file: string, folder: string, progress: OnPro
   const NOT_A_BACKUP = 'is not a Beckon backup';
   const { size } = statSync(file);
   const source = createReadStream(file, { highWaterMark: 1 << 20 });
-  const tar = createGunzip({ chunkSize: 1 << 18 });
+  // Its readers get each error, also one that comes after the pipeline has let go of it.
+  const tar = createGunzip({ chunkSize: 1 << 18 }).on('error', () => {});
 
   async function* input(): AsyncIterable<Uint8Array> {
     for await (const piece of tar.iterator({ destroyOnReturn: false })) {
