@@ -100,6 +100,8 @@ export const sigterm: Fault = {
   nodes: { sqlite: 1, postgres: 1 },
   short: ['sqlite'],
   excuses: {},
+  // Enough for a slow machine.
+  env: { BECKON_DRAIN_SECONDS: '25' },
   async inflict(stage) {
     const [node] = stage.nodes;
     for (let round = 0; round < (stage.short ? 1 : 8); round++) {

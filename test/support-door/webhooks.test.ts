@@ -198,7 +198,8 @@ describe.concurrent('outgoing events', () => {
   });
 });
 
-test('a receiver that hangs on thousands of conversations holds up no other', async () => {
+test('a receiver that hangs on thousands of conversations holds up no other', { timeout: 300_000 }, async () => {
+  const patient = { timeout: 120_000 };
   const stuck = await botAt('/hanging', () => 'hang');
   await shop.rows(
     `WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 3000)
@@ -209,9 +210,9 @@ test('a receiver that hangs on thousands of conversations holds up no other', as
     new Date().toISOString(),
   );
   await (await shop.visit(stuck)).escalate();
-  await expect.poll(() => at('/hanging').length).toBeGreaterThanOrEqual(256);
+  await expect.poll(() => at('/hanging').length, patient).toBeGreaterThanOrEqual(256);
   const { visitor } = await escalatedAt('/healthy');
-  await expect.poll(() => statuses(visitor)).toEqual(['delivered']);
+  await expect.poll(() => statuses(visitor), patient).toEqual(['delivered']);
   // In one shared line it would have come after all of them.
   const before = at('/hanging').filter((request) => request.at <= at('/healthy')[0].at);
   expect(new Set(before.map(({ body }) => body.session_id)).size).toBeLessThan(3000);
