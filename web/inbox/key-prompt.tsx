@@ -33,7 +33,9 @@ export function KeyPrompt({ refused, onKey }: Props): ReactNode {
         value={key}
         onChange={({ target }) => setKey(target.value)}
       />
-      <Problem>{refused && 'That key is wrong, revoked or not for the inbox. Ask the owner for a new one.'}</Problem>
+      <Problem>
+        {refused && 'That key is wrong, has been revoked or is not for the inbox. Ask the owner for a new one.'}
+      </Problem>
       <label className="hint">
         <input type="checkbox" checked={keep} onChange={({ target }) => setKeep(target.checked)} /> Stay signed in on
         this device
