@@ -5,6 +5,7 @@
 // The set-ups are in race/setups.ts. The parts are start (and memory), signals, turns, barge-in, words (and noises)
 // and wake. `--only install` just installs.
 // `--from` prints saved results; with `--only`, it fills in what is not run again.
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from './describe-machine.ts';
@@ -58,7 +59,9 @@ async function race(path: string): Promise<void> {
 
   console.error(`Saving results to ${path}`);
   const save = saveTo(path);
-  save('run', { startedAt: new Date().toISOString(), machine: describeMachine() });
+  // The peers' spinning threads suffer more from a crowded machine than Beckon does, which would flatter the ratios.
+  const machine = `${describeMachine()}; load average ${loadavg()[0]?.toFixed(1)} at the start`;
+  save('run', { startedAt: new Date().toISOString(), machine });
   save('reference', { transcripts });
   const clips = loadClips(speechDir, sentences, ALL_GROUPS);
   const field = openField(clips);
