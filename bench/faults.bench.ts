@@ -69,7 +69,10 @@ async function cellsOf(one: Play): Promise<(string | number)[]> {
     const outcome = await play(one);
     const { findings, output } = outcome;
     console.error(`${label}: ${findings.length} findings in ${Math.round((performance.now() - start) / 1000)} s`);
-    for (const { kind, what } of findings.slice(0, MOST_FINDINGS_SHOWN)) console.error(`  ${kind}: ${what}`);
+    for (const { kind, what } of [...Map.groupBy(findings, ({ kind }) => kind).values()].flatMap((group) =>
+      group.slice(0, MOST_FINDINGS_SHOWN),
+    ))
+      console.error(`  ${kind}: ${what}`);
     if (findings.length) {
       console.error(`  Beckon printed:\n${[...new Set(output.split('\n'))].slice(-30).join('\n')}`);
       process.exitCode = 1;

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { request } from 'undici';
 import type { Page } from '../../src/protocol/page.ts';
 import type { Dice } from './dice.ts';
 import type { Node } from './node.ts';
-import { until } from './until.ts';
+import { PATIENCE_MS, until } from './until.ts';
 
 export interface Answer<Body> {
   status: number;
@@ -54,15 +55,17 @@ export function createDoor(
     return answer;
   }
 
-  function insist<Body>(call: Call): Promise<Answer<Body>> {
-    async function attempt(): Promise<Answer<Body> | undefined> {
+  // Attempts are counted, not time: a node that is killed again and again is down for most of it.
+  async function insist<Body>(call: Call): Promise<Answer<Body>> {
+    for (let attempts = 0; attempts < PATIENCE_MS / RETRY_MS; attempts++) {
       const answer = await send<Body>(call);
-      if (answer && answer.status >= 300 && answer.status < 500 && answer.status !== 409) {
+      if (answer && answer.status < 300) return answer;
+      if (answer && answer.status < 500 && ![408, 409].includes(answer.status)) {
         throw new Error(`${call.path} answered ${answer.status}: ${JSON.stringify(answer.body)}`);
       }
-      return answer && answer.status < 300 ? answer : undefined;
+      await sleep(RETRY_MS);
     }
-    return until(`${call.path} succeeded`, attempt, RETRY_MS);
+    throw new Error(`${call.path} never succeeded.`);
   }
 
   async function list<Item>(path: string, cursor = ''): Promise<Item[]> {

@@ -70,8 +70,9 @@ async function perform(play: Play, defer: (cleanup: () => unknown) => void): Pro
   const keyCall = { path: '/v1/dashboard/keys', body: { name: 'faults', role: 'admin' } };
   const { key } = (await ask<{ key: string }>(nodes[0].ownerUrl as string, keyCall)).body;
   const door = createDoor({ nodes, key, dice: dice.of('door'), closed: closing.signal }, ({ path }, answer) => {
-    // The audit judges the run behind a 502. A 409 is a trigger that its failures have paused.
-    const excused = answer.status === 502 || (answer.status === 409 && fault.excuses.provider);
+    // The audit judges the run behind a 502. A 408 is a request that a frozen node had left unread, and a 409 a
+    // trigger that its failures have paused.
+    const excused = [408, 502].includes(answer.status) || (answer.status === 409 && fault.excuses.provider);
     if (answer.status === 503) sent.refusals++;
     else if (!excused) note(`${path} answered ${answer.status}: ${JSON.stringify(answer.body)}`);
   });
@@ -97,7 +98,11 @@ async function perform(play: Play, defer: (cleanup: () => unknown) => void): Pro
     await progress(2);
     await fault.inflict(stage);
     await progress(fault.embedded || short ? 4 : 15);
-    await stopTraffic();
+    let answered = false;
+    void stopTraffic().then(() => {
+      answered = true;
+    });
+    await until('every sender had its answer', () => answered);
     await until('all work was finished', () => isSettled(stage), 250);
   } catch (error) {
     if (error instanceof Unstageable) throw error;
