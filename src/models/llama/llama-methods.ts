@@ -144,9 +144,12 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       }
     }
 
-    await enqueue(request.chore ? 'chore' : laneName, callerSignal, async (signal) => {
-      if (!(await routed(signal))) await generate(signal);
-    });
+    const ready = tinyChat?.readyReply(request.history);
+    if (ready) emit({ type: 'text', text: ready });
+    else
+      await enqueue(request.chore ? 'chore' : laneName, callerSignal, async (signal) => {
+        if (!(await routed(signal))) await generate(signal);
+      });
     emit({ type: 'usage', usage });
   }
 

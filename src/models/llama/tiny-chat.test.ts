@@ -15,3 +15,12 @@ test('keeps the system text and 8 to 15 exchanges of a long chat, from a start t
   }
   expect([...starts]).toEqual(['#1', '#9', '#17', '#25']);
 });
+
+test('says a reminder that was set as the tool put it, and leaves other results to the model', () => {
+  const { readyReply } = createTinyChat(undefined);
+  const after = (name, result) => readyReply([{ type: 'model', response: [{ type: 'functionCall', name, result }] }]);
+  const set = 'The reminder is set: "Lock up." at 10:00 PM.';
+  expect(after('set_reminder', set)).toBe(set);
+  expect(after('set_reminder', 'That time has passed.')).toBeUndefined();
+  expect(after('read_page', set)).toBeUndefined();
+});

@@ -5,6 +5,8 @@ export interface TinyChat {
   /** The recent history with example turns, and without tool calls: a model that never sees one cannot speak one. */
   rewrite(history: HistoryItem[]): HistoryItem[];
   sampling(history: HistoryItem[]): object;
+  /** The result that the history ends in, if it is to be said as it is. */
+  readyReply(history: HistoryItem[]): string | undefined;
 }
 
 /** It keeps this many exchanges, and up to as many again, so that the start of its prompt seldom moves. */
@@ -18,6 +20,13 @@ const resultsOf = (item: HistoryItem | undefined): string =>
     .filter((part) => typeof part !== 'string')
     .map(({ result }) => (typeof result === 'string' ? result : JSON.stringify(result)))
     .join('\n');
+
+/** In its own words, the model gets a reminder's time wrong, or denies having set it. */
+function readyReply(history: HistoryItem[]): string | undefined {
+  const last = partsOf(history.at(-1)).at(-1);
+  const result = typeof last === 'object' && last.name === 'set_reminder' ? String(last.result) : '';
+  return result.startsWith('The reminder is set') ? result : undefined;
+}
 
 /** Keeps a very small model from parroting the user or repeating its last reply. */
 export function createTinyChat(model: Model): TinyChat {
@@ -53,5 +62,5 @@ export function createTinyChat(model: Model): TinyChat {
     return { temperature: 0, repeatPenalty: { lastTokens: 64, penalty: 1.1, punishTokensFilter } };
   }
 
-  return { rewrite, sampling };
+  return { rewrite, sampling, readyReply };
 }
