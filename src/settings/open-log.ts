@@ -41,12 +41,7 @@ function writeOut(line: string): void {
  * JSON lines in `logs/beckon.log`, with one older file kept; warnings and errors also reach `tell`, as sentences.
  * A service's go to standard output alone.
  */
-export function openLog(
-  home: string,
-  level: string,
-  tell: (message: string) => void,
-  to: 'file' | 'stdout',
-): Logger {
+export function openLog(home: string, level: string, tell: (message: string) => void, to: 'file' | 'stdout'): Logger {
   return pino(
     {
       level,
