@@ -20,6 +20,8 @@ export async function openDatabase(home: string, migrations: Migration[] = MIGRA
     sqlite.exec(
       'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );
+    // Otherwise each large insert keeps its undo log in a file, which is slow and leaves private bytes outside the home.
+    sqlite.pragma('temp_store = MEMORY');
     if (version === migrations.length) return db;
     if (version > 0) {
       const copy = join(home, `beckon.v${version}.db`);

@@ -24,9 +24,15 @@ const BY_PARSER_CODE: Record<string, Refusal> = {
 
 /** A smaller reply goes straight into the system's buffers. */
 const LARGE_REPLY_BYTES = 64 * 1024;
+/** The limit on connections bounds smaller bodies well enough, and counting them would slow every signal. */
+const LARGE_BODY_BYTES = 4096;
 
 /** Beckon has the whole request, and has not begun its answer. A WebSocket always counts as that. */
 const isBeingServed = ({ response }: Connection): boolean => response?.req.complete === true && !response.headersSent;
+
+/** An upload goes to the disk as it comes. */
+const mayHoldMuch = ({ headers }: IncomingMessage): boolean =>
+  !(Number(headers['content-length']) <= LARGE_BODY_BYTES) && !headers['content-type']?.startsWith('multipart/');
 
 /**
  * Bounds what clients can make a listener hold. Room is made by closing whatever has waited longest, so those who hold
@@ -117,11 +123,8 @@ export function limitConnections(app: FastifyInstance, limits: ConnectionLimits)
       if (connection.response === reply.raw && request.complete) connection.response = undefined;
     });
     // Listening any sooner would set the body flowing with nobody to take it.
-    request.once('resume', () => {
-      // An upload goes to the disk as it comes.
-      if (request.headers['content-type']?.startsWith('multipart/')) return;
-      request.on('data', ({ length }) => hold(request, socket, length));
-    });
+    if (mayHoldMuch(request))
+      request.once('resume', () => request.on('data', ({ length }) => hold(request, socket, length)));
     done();
   });
   app.addHook('onSend', (request, reply, payload, done) => {

@@ -20,7 +20,7 @@ export function createPace(): Pace {
     },
     async turn(signal) {
       const waitMs = (): number => Math.min(calmAt, nextAt) - performance.now();
-      while (waitMs() > 0) await sleep(waitMs(), undefined, { signal });
+      for (let ms = waitMs(); ms > 0; ms = waitMs()) await sleep(ms, undefined, { signal });
       nextAt = performance.now() + GAP_MS;
     },
   };
