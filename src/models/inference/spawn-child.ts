@@ -38,7 +38,8 @@ export function spawnChild(
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     execArgv: ['--disable-warning=ExperimentalWarning', ...flags],
-    env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+    // Left to itself, glibc learns to keep large blocks after they are freed, and the process never shrinks.
+    env: { MALLOC_MMAP_THRESHOLD_: String(2 ** 20), ...process.env, ORT_DISABLE_TELEMETRY: '1' },
   });
   const loaded = Promise.withResolvers<void>();
   const exited = Promise.withResolvers<void>();
