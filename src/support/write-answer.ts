@@ -54,6 +54,8 @@ export const handingOver = (handover: HandoverReason, error: string | null = nul
 const writesCallOut = (text: string): boolean =>
   [text.slice(0, CALL_CHARACTERS), text.slice(-CALL_CHARACTERS)].some((end) => end.includes(escalate.name));
 
+const spelledOut = ({ name, args }: { name: string; args: unknown }): string => `${name} ${JSON.stringify(args)}`;
+
 function wantsPerson(history: Question['history']): boolean {
   const last = history.findLastIndex(({ role }) => role !== 'visitor');
   const offer = history[last]?.role === 'bot' ? history[last].text : '';
@@ -69,6 +71,8 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
 
   async function run(question: Question, scope: Scope, signal: AbortSignal): Promise<{ text: string; calls: boolean }> {
     const { bot, history } = question;
+    /** A failure does not show that nothing happened: a line can drop, or a gateway give up, after the deed. */
+    const failed = new Set<string>();
     const events = agent.run({
       scope,
       instructions: [{ access: 'open', text: readPrompt('support/visitor', { name: bot.name }) }, botInstructions(bot)],
@@ -78,8 +82,10 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
       background: true,
       maxSteps: MAX_STEPS,
       signal,
-      async beforeTool({ tool }) {
-        if (ACCESS[tool.access].acts) await question.beforeActing?.();
+      async beforeTool({ call, tool }) {
+        if (!ACCESS[tool.access].acts) return true;
+        if (failed.has(spelledOut(call))) return `${tool.name} may have acted, so it was not repeated.`;
+        await question.beforeActing?.();
         return true;
       },
     });
@@ -94,6 +100,8 @@ export function createWriteAnswer({ agent, budgets, commit, log, settings }: Cor
         } else if (event.type === 'reply') {
           tokens += event.usage.inputTokens + event.usage.outputTokens;
           step = '';
+        } else if (event.type === 'tool_result' && event.status === 'failed') {
+          failed.add(spelledOut(event.call));
         } else if (event.type === 'tool_result' && event.call.name === 'search_knowledge' && event.status === 'done') {
           await passages.noteSearch(scope, (event.call.args as { query: string }).query);
         } else if (event.type === 'tool_start' && event.tool.name === escalate.name) return { text, calls: true };

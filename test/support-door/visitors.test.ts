@@ -1,5 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { openShop } from './shop.ts';
 
 let shop;
@@ -242,6 +242,27 @@ describe('the door', () => {
     }
     const asked = shop.receiver.requests.map(({ path }) => path).filter((path) => path.startsWith('/orders'));
     expect(asked).toEqual(['/orders?customer=42']);
+  });
+
+  test('an action that failed, and so may have acted, is not repeated for the model', async () => {
+    const own = await shop.bot();
+    await shop.owner('POST', `/bots/${own.id}/actions`, {
+      name: 'refund',
+      description: 'Refunds an order.',
+      method: 'POST',
+      url: `${shop.receiver.url}/refund`,
+      parameters: { type: 'object', properties: { order: { type: 'string' } }, required: ['order'] },
+    });
+    await shop.owner('PATCH', `/bots/${own.id}`, { visitor_tools: ['refund'] });
+    const { answer } = shop.receiver;
+    onTestFinished(() => void Object.assign(shop.receiver, { answer }));
+    shop.receiver.answer = ({ path }) => (path === '/refund' ? 504 : 200);
+    const replies = ['1', '1', '2'].map((order) => ({ call: 'refund', args: { order } }));
+    model.script = () => replies.shift() ?? 'Okay.';
+
+    expect((await (await shop.visit(own)).say('Refund both orders.')).answer).toBe('Okay.');
+    const refunds = shop.receiver.requests.filter(({ path }) => path === '/refund');
+    expect(refunds.map(({ body }) => body.order)).toEqual(['1', '2']);
   });
 
   test('a full conversation takes no new message, but still answers a repeat', async () => {
