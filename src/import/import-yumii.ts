@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Core } from '../core.ts';
+import { StorageUnavailableError } from '../db/storage-unavailable.ts';
 import type { ImportReport } from '../protocol/import.ts';
 import { SetupError } from '../protocol/setup-error.ts';
 import { type FileContent, readSettingsFile } from '../settings/settings-file.ts';
@@ -18,8 +19,9 @@ export function requireYumii(folder = defaultYumiiFolder()): string {
   throw new SetupError(`There is nothing of Yumii's in ${resolve(folder)}. Its folder holds one of: ${files}.`, 404);
 }
 
-/** A full disk, or a lock, is Beckon's trouble and must not pass for a damaged source. */
+/** A full disk, a lock or a database that is away is Beckon's trouble and must not pass for a damaged source. */
 const isOwnFault = (error: unknown): boolean =>
+  error instanceof StorageUnavailableError ||
   /^(?:SQLITE_(?:FULL|BUSY|READONLY|IOERR)|ENOSPC)/.test((error as { code?: string }).code ?? '');
 
 /** Brings over what is new in a Yumii folder, which it only reads. What cannot be read is reported and left out. */
