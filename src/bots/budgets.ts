@@ -1,5 +1,6 @@
 import type { Database } from '../db/schema.ts';
 import type { Bot, UsageDay } from '../protocol/bots.ts';
+import { dayOf } from '../settings/local-time.ts';
 import type { Settings } from '../settings/settings.ts';
 
 export type Pool = UsageDay['pool'];
@@ -15,14 +16,7 @@ export interface Budgets {
 const DAYS_SHOWN = 90;
 
 export function createBudgets(db: Database, settings: Settings): Budgets {
-  const formats = new Map<string, Intl.DateTimeFormat>();
-  function today(): string {
-    const timeZone = settings.get('TIME_ZONE');
-    // Swedish dates are written as ISO 8601.
-    const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('sv', { timeZone });
-    formats.set(timeZone, format);
-    return format.format();
-  }
+  const today = (): string => dayOf(Date.now(), settings.get('TIME_ZONE'));
   const usageOf = (botId: string) =>
     db.selectFrom('token_usage').select(['day', 'pool', 'tokens']).where('bot_id', '=', botId);
 

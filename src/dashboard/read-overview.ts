@@ -1,5 +1,6 @@
 import type { Database } from '../db/schema.ts';
 import { MOST_COUNTED, type Overview } from '../protocol/dashboard.ts';
+import { dayOf } from '../settings/local-time.ts';
 
 const DAY_MS = 86_400_000;
 const DAYS_SHOWN = 14;
@@ -8,8 +9,8 @@ const DELIVERY_DAYS = 7;
 type Counted = { bot_id: string; count: number };
 
 function recentDays(timeZone: string): string[] {
-  // Swedish dates are written as ISO 8601. Stepping in UTC keeps a change of clocks from skipping a day.
-  const today = Date.parse(new Date().toLocaleDateString('sv', { timeZone }));
+  // Stepping in UTC keeps a change of clocks from skipping a day.
+  const today = Date.parse(dayOf(Date.now(), timeZone));
   return Array.from({ length: DAYS_SHOWN }, (_, index) =>
     new Date(today - (DAYS_SHOWN - 1 - index) * DAY_MS).toISOString().slice(0, 10),
   );

@@ -5,10 +5,10 @@ import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { Occasion, Toolbox } from '../../agent/toolbox.ts';
 import type { Core } from '../../core.ts';
 import { schedule, type Trigger, triggerFields } from '../../protocol/triggers.ts';
+import { inWords } from '../../settings/local-time.ts';
 import { concerns, isBuilder } from '../concerns.ts';
 import { pickOne } from '../pick-one.ts';
 import type { RunLog } from '../runs/run-log.ts';
-import { inWords } from '../schedules/local-time.ts';
 import type { Triggers } from '../triggers.ts';
 import { describeGrants, grantChoices, withoutFreeTools } from './describe-grants.ts';
 

@@ -5,7 +5,7 @@ import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Core } from '../../core.ts';
 import type { Database } from '../../db/schema.ts';
 import type { Bot } from '../../protocol/bots.ts';
-import { inWords } from '../schedules/local-time.ts';
+import { inWords } from '../../settings/local-time.ts';
 import type { StoredTrigger } from '../stored-trigger.ts';
 import { messagesOf, stepsOf } from './steps.ts';
 import { inputOf, type StoredRun } from './stored-run.ts';

@@ -3,8 +3,8 @@ import type { Core } from '../../core.ts';
 import type { Stage } from '../../db/migrations/triggers.ts';
 import type { Database } from '../../db/schema.ts';
 import type { RunStatus } from '../../protocol/runs.ts';
+import { dayOf } from '../../settings/local-time.ts';
 import type { Outbox } from '../../webhooks/open-outbox.ts';
-import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, type StoredTrigger, setTrigger } from '../stored-trigger.ts';
 import { findHead, firstBytes, HEAD, OPEN_STAGES, type RunHead, type StoredRun, statusOf } from './stored-run.ts';
 

@@ -1,7 +1,7 @@
 import type { Database } from '../../db/schema.ts';
 import type { Job } from '../../queue/queue.ts';
+import { dayOf } from '../../settings/local-time.ts';
 import { wholeNumber } from '../../settings/whole-number.ts';
-import { dayOf } from '../schedules/local-time.ts';
 import { findTrigger, setTrigger } from '../stored-trigger.ts';
 import { briefOf } from './brief-of.ts';
 import { queueOf } from './ledger.ts';

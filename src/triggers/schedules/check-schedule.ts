@@ -1,6 +1,6 @@
 import type { Schedule } from '../../protocol/triggers.ts';
 import { HttpError } from '../../server/http-error.ts';
-import { instantOf, offsetAt } from './local-time.ts';
+import { instantOf, offsetAt } from '../../settings/local-time.ts';
 import { nextTime } from './next-time.ts';
 
 /** Lets "now" through, though it has passed by the time that it arrives. */

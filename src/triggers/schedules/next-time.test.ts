@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dayOf } from './local-time.ts';
+import { dayOf } from '../../settings/local-time.ts';
 import { nextTime } from './next-time.ts';
 
 function timesOn(day, cron, time_zone = 'America/New_York') {

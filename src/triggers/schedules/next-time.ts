@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import type { Schedule } from '../../protocol/triggers.ts';
-import { instantOf, offsetAt } from './local-time.ts';
+import { instantOf, offsetAt } from '../../settings/local-time.ts';
 
 const DAY_MS = 86_400_000;
 

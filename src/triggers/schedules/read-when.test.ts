@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { offsetAt } from './local-time.ts';
+import { offsetAt } from '../../settings/local-time.ts';
 import { readWhen } from './read-when.ts';
 
 const ZONE = 'America/New_York';

@@ -1,4 +1,4 @@
-import { instantOf, offsetAt } from './local-time.ts';
+import { instantOf, offsetAt } from '../../settings/local-time.ts';
 
 const HOUR_MS = 3_600_000;
 const UNITS = 'one two three four five six seven eight nine'.split(' ');

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { defineTool } from '../../agent/tool.ts';
 import type { Toolbox } from '../../agent/toolbox.ts';
 import { newReminder, type Reminder } from '../../protocol/triggers.ts';
+import { inWords } from '../../settings/local-time.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { concerns } from '../concerns.ts';
 import { pickOne } from '../pick-one.ts';
-import { inWords } from './local-time.ts';
 import { readWhen } from './read-when.ts';
 import type { Reminders } from './reminders.ts';
 
