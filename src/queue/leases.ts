@@ -20,7 +20,7 @@ export interface Leases {
   keep(signal: AbortSignal, onFreed: () => void): Promise<void>;
 }
 
-export class LeaseLostError extends Error {
+class LeaseLostError extends Error {
   constructor() {
     super('The lease on this job has been lost.');
   }
