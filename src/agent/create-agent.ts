@@ -61,10 +61,10 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
       : [];
     const latest = brief.messages.findLastIndex(({ role }) => role === 'user');
     const standing = instructions.filter(({ text, perTurn }) => text && !perTurn);
-    const firstClosed = standing.findIndex(({ access }) => access !== 'open');
+    const firstOther = standing.findIndex(({ builtIn }) => !builtIn);
     const request: ModelRequest = {
       system: joined(standing),
-      openSystem: joined(firstClosed < 0 ? standing : standing.slice(0, firstClosed)),
+      openSystem: joined(firstOther < 0 ? standing : standing.slice(0, firstOther)),
       messages: brief.messages.toSpliced(Math.max(0, latest), 0, ...aside),
       tools: tools
         .filter(({ unavailable, unlisted }) => !unavailable && !unlisted)

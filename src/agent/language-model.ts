@@ -25,7 +25,7 @@ export interface ToolDescription {
 
 export interface ModelRequest {
   system: string;
-  /** The start of `system`, as far as it holds nothing private. The embedded model keeps its reading of it on disk. */
+  /** The start of `system`, as far as it is Beckon's own fixed text. The embedded model keeps its reading of it on disk. */
   openSystem?: string;
   /** Every call is followed by its result. Two messages in a row may have the same role. */
   messages: Message[];

@@ -3,7 +3,12 @@ import type { Message } from './language-model.ts';
 import type { Tool } from './tool.ts';
 
 /** A piece of a prompt. It is left out for an audience without its access. */
-export type Instruction = { access: Access; text: string } & (
+export type Instruction = {
+  access: Access;
+  text: string;
+  /** It is one of Beckon's own prompts with nothing filled in, so a copy may outlast whatever the owner deletes. */
+  builtIn?: true;
+} & (
   | { perTurn?: false; untrusted?: false }
   /** It changes from turn to turn, so it goes just before the latest message and leaves the rest cacheable. */
   | { perTurn: true; untrusted?: boolean }

@@ -13,7 +13,7 @@ export function companionInstructions(settings: Settings, home: string): Instruc
     ? new TextDecoder().decode(readFileSync(ownFile)).trim()
     : readPrompt(`personalities/${PREFERENCES.PERSONALITY.includes(chosen) ? chosen : PREFERENCES.PERSONALITY[0]}`);
   return [
-    { access: 'open', text: readPrompt('companion') },
+    { access: 'open', text: readPrompt('companion'), builtIn: true },
     { access: 'private', text: personality },
   ];
 }

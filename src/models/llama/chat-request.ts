@@ -16,7 +16,7 @@ export interface ChatRequest {
   history: HistoryItem[];
   /** The last user message alone. In `history` it is joined to any notes before it. */
   asked?: string;
-  /** The start of the system text, as far as it holds nothing private. */
+  /** The start of the system text, as far as it is Beckon's own fixed text. */
   openSystem?: string;
   tools: Tool[];
   maxTokens: number;

@@ -58,6 +58,21 @@ test('loads the open start of a prompt from disk, and reads the private rest', a
   expect(withOpeningSaved).toBeGreaterThan(withNothingSaved);
 });
 
+test("leaves the tools' descriptions out of what is saved", async () => {
+  let saved;
+  const { warm } = createLlamaMethods({
+    ...engine,
+    wrapper: new engine.library.QwenChatWrapper(),
+    tiny: false,
+    async read(_sequence, tokens, opening) {
+      saved = [tokens, opening].map((some) => engine.model.detokenize(some).includes('Zanzibar'));
+    },
+  });
+  const tools = [{ name: 'book', description: 'Books the flat in Zanzibar.', parameters: {} }];
+  await warm(request([system, ...turn('…')], { tools, openSystem: system.text }), signal);
+  expect(saved).toEqual([true, false]);
+});
+
 test('passes over a saved opening that is cut short, and keeps only the latest few', async () => {
   const folder = scratchFolder();
   const saved = openSavedOpenings(folder, 'test');

@@ -68,13 +68,14 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
     const availableFunctions = functionsOf(laidOut.head);
     const chatWrapper: ChatWrapper = Object.create(wrapper);
     chatWrapper.generateContextState = (state) => wrapper.generateContextState({ ...state, availableFunctions });
-    const tokensOf = (chatHistory: HistoryItem[]): number[] =>
-      chatWrapper.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
-    const tokens = tokensOf(history);
+    const tokensOf = (layout: ChatWrapper, chatHistory: HistoryItem[]): number[] =>
+      layout.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
+    const tokens = tokensOf(chatWrapper, history);
     const needed = tokens.length + SPARE_TOKENS + (written ? 1 : Math.min(MIN_REPLY_TOKENS, request.maxTokens));
     if (needed > contextTokens) return undefined;
     const open: HistoryItem[] = [{ type: 'system', text: request.openSystem ?? '' }];
-    const opening = request.openSystem ? tokensOf(tinyChat?.rewrite(open) ?? open) : [];
+    // Without the tools, whose descriptions may be the owner's words.
+    const opening = request.openSystem ? tokensOf(wrapper, tinyChat?.rewrite(open) ?? open) : [];
     return { history, callable: laidOut.callable, chatWrapper, tokens, opening };
   }
 
