@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createResampler } from '../../src/protocol/create-resampler.ts';
 import { MICROPHONE_RATE } from '../../src/protocol/frames.ts';
-import { createResampler } from '../../web/orb/audio/create-resampler.ts';
 import { scratchHome } from '../start-process.ts';
 import type { Site } from './open-site.ts';
 

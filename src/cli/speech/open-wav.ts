@@ -1,4 +1,5 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
+import { resample } from '../../models/resample.ts';
 import { MICROPHONE_RATE } from '../../protocol/frames.ts';
 import { WAV_ENCODINGS, type WavLayout, wavLayout } from '../../protocol/wav-layout.ts';
 import type { Recording } from './recording.ts';
@@ -35,18 +36,6 @@ function readLayout(path: string): WavLayout | undefined {
   }
 }
 
-async function* resampled(pieces: AsyncIterable<Float32Array>, rate: number): AsyncIterable<Float32Array> {
-  const { create, ConverterType } = (await import('@alexanderolsen/libsamplerate-js')).default;
-  const converter = await create(1, rate, MICROPHONE_RATE, { converterType: ConverterType.SRC_SINC_FASTEST });
-  try {
-    for await (const piece of pieces) yield converter.full(piece).slice();
-    // Pushes out what the filter still holds.
-    yield converter.full(new Float32Array(Math.ceil(rate / 100))).slice();
-  } finally {
-    converter.destroy();
-  }
-}
-
 /** Gives nothing for a file that is not a WAV file of plain or telephone samples. */
 export async function openWav(path: string): Promise<Recording | undefined> {
   const layout = readLayout(path);
@@ -73,7 +62,7 @@ export async function openWav(path: string): Promise<Recording | undefined> {
   }
 
   return {
-    samples: rate === MICROPHONE_RATE ? mono(decode) : resampled(mono(decode), rate),
+    samples: resample(mono(decode), rate, MICROPHONE_RATE),
     durationMs: () => (bytes / frameBytes / rate) * 1000,
   };
 }

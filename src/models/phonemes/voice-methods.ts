@@ -1,3 +1,4 @@
+import { resample } from '../resample.ts';
 import { finishAudio } from './finish-audio.ts';
 import { settleGain } from './settle-gain.ts';
 
@@ -31,9 +32,7 @@ export async function voiceMethods(
     }
   }
   const gain = await settleGain(folder, render);
-  const resample =
-    modelRate === sampleRate
-      ? (chunks: AsyncIterable<Float32Array>) => chunks
-      : await (await import('./load-resampler.ts')).loadResampler(modelRate, sampleRate);
-  return { speak: (text, signal) => finishAudio(resample(render(text, signal)), sampleRate, gain) };
+  return {
+    speak: (text, signal) => finishAudio(resample(render(text, signal), modelRate, sampleRate), sampleRate, gain),
+  };
 }

@@ -1,4 +1,4 @@
-import { createResampler, type Resampler } from './create-resampler.ts';
+import { createResampler, type Resampler } from '../../../src/protocol/create-resampler.ts';
 import { loudness } from './loudness.ts';
 
 const DUCKED_VOLUME = 0.25;

@@ -1,4 +1,4 @@
-import { createResampler, type Resampler } from './create-resampler.ts';
+import { createResampler, type Resampler } from '../../../src/protocol/create-resampler.ts';
 
 const FRAME_SAMPLES = 256;
 
