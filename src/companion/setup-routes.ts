@@ -1,6 +1,6 @@
+import { checkModel } from '../agent/check-model.ts';
 import type { LanguageModel } from '../agent/language-model.ts';
 import { isConfigured, modelChoice } from '../agent/model-choice.ts';
-import { readPrompt } from '../agent/read-prompt.ts';
 import { combinedStatus, type Slot } from '../models/slot.ts';
 import { type ModelCheck, modelCheck, settingsChange, settingsSaved, settingsView } from '../protocol/settings.ts';
 import { type Status, status } from '../protocol/status.ts';
@@ -19,8 +19,6 @@ export interface SetupParts {
   publicUrl(): string;
 }
 
-const CHECK_TIMEOUT_MS = 60_000;
-
 export function readStatus({ settings, model, speech, speculation, replyTimes, publicUrl }: SetupParts): Status {
   const choice = modelChoice(settings);
   return {
@@ -37,17 +35,11 @@ export function readStatus({ settings, model, speech, speculation, replyTimes, p
   };
 }
 
-async function checkModel(slot: Slot<LanguageModel>): Promise<ModelCheck> {
-  const signal = AbortSignal.timeout(CHECK_TIMEOUT_MS);
-  const messages = [{ role: 'user' as const, text: readPrompt('connection-check') }];
+async function testModel(slot: Slot<LanguageModel>): Promise<ModelCheck> {
   try {
-    await slot.use(
-      (model) => Array.fromAsync(model.stream({ system: '', messages, tools: [], maxOutputTokens: 16 }, signal)),
-      signal,
-    );
+    await checkModel(slot);
     return { ok: true };
   } catch (error) {
-    if (signal.aborted) return { ok: false, kind: 'network', message: 'The model gave no answer within a minute.' };
     const { kind, message } = errorEvent(error);
     return { ok: false, kind, message };
   }
@@ -71,5 +63,5 @@ export function setupRoutes(app: Listener, parts: SetupParts): void {
     return { saved: true as const, restart_required: false };
   });
 
-  app.post('/api/settings/test', { schema: { response: { 200: modelCheck } } }, () => checkModel(model));
+  app.post('/api/settings/test', { schema: { response: { 200: modelCheck } } }, () => testModel(model));
 }

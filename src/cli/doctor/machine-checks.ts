@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { accessSync, constants, existsSync, readdirSync, statfsSync, statSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../settings/environment.ts';
 import type { Home } from '../home/open-home.ts';
+import { isPortFree } from '../is-port-free.ts';
 import { sizeText } from '../terminal/output.ts';
 import type { Finding } from './finding.ts';
 
@@ -57,14 +56,6 @@ export function checkDisk({ home, modelsDir }: Environment): Finding {
   };
 }
 
-async function isFree(port: number, host: string): Promise<boolean> {
-  const probe = createServer().listen(port, host);
-  return once(probe, 'listening').then(
-    () => once(probe.close(), 'close').then(() => true),
-    () => false,
-  );
-}
-
 export async function checkOwnerPort({ environment: { ports }, addresses, server }: Home): Promise<Finding> {
   if (server) {
     return server.send('GET', '/health', { signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) }).then(
@@ -78,8 +69,7 @@ export async function checkOwnerPort({ environment: { ports }, addresses, server
   }
   if (addresses) return { status: 'off', detail: 'Beckon is running with --public-only.' };
   for (const port of ports) {
-    if (await isFree(port, '127.0.0.1'))
-      return { status: 'ok', detail: `Beckon is not running. Port ${port} is free.` };
+    if (await isPortFree(port)) return { status: 'ok', detail: `Beckon is not running. Port ${port} is free.` };
   }
   return { status: 'fail', detail: `Taken: ${ports.join(', ')}.`, advice: 'Set BECKON_PORT to a free port.' };
 }
@@ -87,7 +77,7 @@ export async function checkOwnerPort({ environment: { ports }, addresses, server
 export async function checkPublicPort({ environment, addresses }: Home): Promise<Finding> {
   const { host, port, portChosen } = environment.public;
   if (addresses?.public) return { status: 'ok', detail: `Signals and visitors reach it at ${addresses.public}` };
-  if (!addresses && (await isFree(port, host))) return { status: 'ok', detail: `Port ${port} is free.` };
+  if (!addresses && (await isPortFree(port, host))) return { status: 'ok', detail: `Port ${port} is free.` };
   return {
     status: portChosen && !addresses ? 'fail' : 'warn',
     detail: `${addresses ? 'The public listener is not up' : `Port ${port} on ${host} cannot be used`}, so signals and visitors cannot reach Beckon.`,

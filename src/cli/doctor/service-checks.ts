@@ -1,13 +1,11 @@
+import { checkModel } from '../../agent/check-model.ts';
 import { isConfigured, modelChoice } from '../../agent/model-choice.ts';
-import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Client } from '../../client/create-client.ts';
 import { createModelStore } from '../../models/store/model-store.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Home } from '../home/open-home.ts';
 import { type Need, quietLog } from '../models/needs.ts';
 import type { Finding } from './finding.ts';
-
-const MIND_TIMEOUT_MS = 60_000;
 
 const SERVICES = {
   imap: {
@@ -42,12 +40,10 @@ async function askMind(settings: Settings, dir: string): Promise<string | undefi
   const { openLanguageModel } = await import('../../agent/providers/open-language-model.ts');
   const store = createModelStore({ dir, log: quietLog });
   const model = await openLanguageModel(modelChoice(settings), { store, log: quietLog });
-  const messages = [{ role: 'user' as const, text: readPrompt('connection-check') }];
-  const signal = AbortSignal.timeout(MIND_TIMEOUT_MS);
-  return Array.fromAsync(model.stream({ system: '', messages, tools: [], maxOutputTokens: 16 }, signal))
+  return checkModel({ use: (work) => work(model) })
     .then(
       () => undefined,
-      (error: Error) => (signal.aborted ? 'It gave no answer within a minute.' : error.message),
+      (error: Error) => error.message,
     )
     .finally(() => model.close());
 }

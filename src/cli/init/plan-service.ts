@@ -1,12 +1,11 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { SetupError } from '../../protocol/setup-error.ts';
 import { type Environment, readEnvironment } from '../../settings/environment.ts';
 import { SETTING_KEYS } from '../../settings/keys.ts';
 import type { Home } from '../home/open-home.ts';
 import type { InitOptions } from '../init.ts';
+import { isPortFree } from '../is-port-free.ts';
 import type { Questions } from './questions.ts';
 
 export interface ServicePlan {
@@ -34,18 +33,10 @@ function cleanAddress(typed: string): string {
   throw new SetupError('The public address must be like https://beckon.example: with https, and with no path.');
 }
 
-async function isFree(port: number): Promise<boolean> {
-  const server = createServer().listen(port, '127.0.0.1');
-  return once(server, 'listening').then(
-    () => new Promise((resolve) => server.close(() => resolve(true))),
-    () => false,
-  );
-}
-
 /** A tunnel needs a port that stays the same, where a desktop takes whichever is free. */
 async function ownerPort({ environment: { ports }, addresses }: Home): Promise<string> {
   if (addresses?.owner && ports.length > 1) return new URL(addresses.owner).port;
-  for (const port of ports) if (await isFree(port)) return String(port);
+  for (const port of ports) if (await isPortFree(port)) return String(port);
   return String(ports[0]);
 }
 
