@@ -9,10 +9,12 @@ import { openLlama } from '../../models/llama/open-llama.ts';
 import type { Engine } from '../../models/speech.ts';
 import { readEngineRecipe } from '../../models/store/engine-recipe.ts';
 import { createModelStore, type ModelStore } from '../../models/store/model-store.ts';
+import { findVoices, type LocalVoiceSetup } from '../../models/voices/find-voices.ts';
 import { openLocalVoice } from '../../models/voices/open-local-voice.ts';
 import { openVosk } from '../../models/vosk/open-vosk.ts';
 import { openWhisper } from '../../models/whisper/open-whisper.ts';
 import type { Settings } from '../../settings/settings.ts';
+import { OTHER_VOICES } from '../../settings/voices.ts';
 
 /** A job that the settings give to a model on this machine. */
 export interface Need {
@@ -31,17 +33,22 @@ type Role = 'mind' | 'hearing' | 'voice' | 'speech detection' | 'search';
 export const quietLog = pino({ enabled: false });
 const RECIPES = fileURLToPath(new URL('../../../engines', import.meta.url));
 
-function openers({ get }: Settings, dir: string): Record<Role, Need['open'] | undefined> {
+function voiceSetup({ get }: Settings, dir: string, store: ModelStore): LocalVoiceSetup {
+  const provider = get('TTS_PROVIDER') === 'Kokoro' ? 'Kokoro' : 'Piper';
+  return { store, log: quietLog, dir, provider, voice: get(provider === 'Kokoro' ? 'KOKORO_VOICE' : 'PIPER_VOICE') };
+}
+
+function openers(settings: Settings, dir: string): Record<Role, Need['open'] | undefined> {
+  const { get } = settings;
+  const voice: Need['open'] = (store) => openLocalVoice(voiceSetup(settings, dir, store), get('LANGUAGE'));
   const log = quietLog;
   const recognizer = get('STT_PROVIDER') === 'groq' && get('LISTEN_MODE') === 'wake' ? 'local' : get('STT_PROVIDER');
   const chosen: Record<string, Need['open']> = {
     Local: (store) => openLlama(get('LOCAL_MODEL'), undefined, { store, log }),
     local: (store) => openWhisper({ store, log, size: get('WHISPER_MODEL_SIZE') }),
     vosk: (store) => openVosk({ store, log, folder: get('VOSK_MODEL') }),
-    Piper: (store) =>
-      openLocalVoice({ store, log, dir, provider: 'Piper', voice: get('PIPER_VOICE') }, get('LANGUAGE')),
-    Kokoro: (store) =>
-      openLocalVoice({ store, log, dir, provider: 'Kokoro', voice: get('KOKORO_VOICE') }, get('LANGUAGE')),
+    Piper: voice,
+    Kokoro: voice,
   };
   return {
     mind: chosen[get('LLM_PROVIDER')],
@@ -80,11 +87,25 @@ async function survey(role: Role, open: Need['open'], dir: string): Promise<Need
   return { role, paths, missing, fault: error === withheld ? undefined : error.message, open };
 }
 
+/** The paths of the voices that are loaded only when a reply is in their language. */
+async function laterVoices(settings: Settings, dir: string): Promise<string[]> {
+  const languages = settings.get('LANGUAGE') === 'auto' ? Object.keys(OTHER_VOICES) : ['en'];
+  const surveys = languages.map((language) => {
+    const open: Need['open'] = async (store) =>
+      findVoices(voiceSetup(settings, dir, store), language)
+        .find(({ atHand }) => atHand)
+        ?.open() ?? { async close() {} };
+    return survey('voice', open, dir);
+  });
+  return (await Promise.all(surveys)).flatMap(({ paths }) => paths);
+}
+
 export async function findNeeds(settings: Settings, dir: string): Promise<Need[]> {
   const wanted = Object.entries(openers(settings, dir)) as [Role, Need['open'] | undefined][];
   const needs = await Promise.all(wanted.flatMap(([role, open]) => (open ? [survey(role, open, dir)] : [])));
   // A model that is named by its path is never asked of the store, though it may lie in it.
   const named = resolve(settings.get('LOCAL_MODEL').replace(/^~(?=[/\\])/, homedir));
   if (existsSync(named)) needs.find(({ role }) => role === 'mind')?.paths.push(named);
+  needs.find(({ role }) => role === 'voice')?.paths.push(...(await laterVoices(settings, dir)));
   return needs;
 }
