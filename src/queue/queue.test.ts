@@ -1,7 +1,6 @@
 import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
-import { onPostgres } from '../../test/support/postgres.ts';
-import { placeForTest, storageForTest } from '../../test/support/stored.ts';
+import { placeForTest, storageForTest, testOnPostgres } from '../../test/support/stored.ts';
 import { pendingJobs } from '../db/postgres/pending-jobs.ts';
 import { jobTable } from './job-table.ts';
 import { openQueue } from './open-queue.ts';
@@ -133,7 +132,7 @@ test("a new server on a home takes over the last one's job, whose handler can st
   expect(job.signal.aborted).toBe(true);
 });
 
-test.runIf(onPostgres)('nodes share the work, and one that leaves a queue to the others takes none', async () => {
+testOnPostgres('nodes share the work, and one that leaves a queue to the others takes none', async () => {
   const place = placeForTest();
   const hold = Promise.withResolvers();
   const taken = [];
@@ -147,29 +146,26 @@ test.runIf(onPostgres)('nodes share the work, and one that leaves a queue to the
   expect(taken).not.toContain('idle');
 });
 
-test.runIf(onPostgres)(
-  'a node that stalls just after a commit learns that it lost the job before it acts',
-  async () => {
-    const place = placeForTest();
-    const [began, taken] = [Promise.withResolvers(), Promise.withResolvers()];
-    let stall;
-    const through = (commit) => async (work) => {
-      const result = await commit(work);
-      await stall;
-      return result;
-    };
-    const handler = (job) => {
-      began.resolve(job);
-      return aborted(job);
-    };
-    const stalled = await startNode(place, handler, { leaseMs: 400, through, only: () => !stall });
-    await stalled.ask('key');
-    const job = await began.promise;
-    const stored = Promise.withResolvers();
-    stall = taken.promise;
-    const refused = expect(job.commit(async () => stored.resolve())).rejects.toThrow(/lease/);
-    await stored.promise;
-    await startNode(place, async () => taken.resolve(), { node: 'two', leaseMs: 400 });
-    await refused;
-  },
-);
+testOnPostgres('a node that stalls just after a commit learns that it lost the job before it acts', async () => {
+  const place = placeForTest();
+  const [began, taken] = [Promise.withResolvers(), Promise.withResolvers()];
+  let stall;
+  const through = (commit) => async (work) => {
+    const result = await commit(work);
+    await stall;
+    return result;
+  };
+  const handler = (job) => {
+    began.resolve(job);
+    return aborted(job);
+  };
+  const stalled = await startNode(place, handler, { leaseMs: 400, through, only: () => !stall });
+  await stalled.ask('key');
+  const job = await began.promise;
+  const stored = Promise.withResolvers();
+  stall = taken.promise;
+  const refused = expect(job.commit(async () => stored.resolve())).rejects.toThrow(/lease/);
+  await stored.promise;
+  await startNode(place, async () => taken.resolve(), { node: 'two', leaseMs: 400 });
+  await refused;
+});

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { expectAccessible } from '../support/axe.ts';
@@ -92,19 +93,12 @@ describe.skipIf(!chromiumPath)('from an empty home, with only the pages', () => 
   });
 
   test('previews asked for together each get their own voice', async () => {
-    /** A man's voice repeats itself about every 9 ms, and a woman's every 5. */
-    async function periodMs(voice) {
-      const file = Buffer.from(await (await speech({ text: 'We were all along a lonely lane.', voice })).arrayBuffer());
-      const rate = file.readUInt32LE(24) / 1000;
-      const pcm = new Int16Array(file.buffer, 44);
-      const likeness = (lag) => pcm.reduce((sum, sample, at) => sum + sample * (pcm[at + lag] ?? 0), 0);
-      const lags = Array.from({ length: 9 * rate }, (_, index) => Math.round(3.5 * rate) + index);
-      const scores = lags.map(likeness);
-      return lags[scores.indexOf(Math.max(...scores))] / rate;
-    }
+    const voices = ['en_US-john-medium', 'en_US-ljspeech-medium'];
+    const sound = async (voice) => hash('sha256', await (await speech({ text: 'A lonely lane.', voice })).bytes());
     await beckon.api('PUT', '/api/settings', { preferences: { PIPER_VOICE: 'en_US-kristin-medium' } });
-    const [man, woman] = await Promise.all(['en_US-john-medium', 'en_US-ljspeech-medium'].map(periodMs));
-    expect(man).toBeGreaterThan(woman * 1.2);
+    const together = await Promise.all(voices.map(sound));
+    expect(together[0]).not.toBe(together[1]);
+    expect([await sound(voices[0]), await sound(voices[1])]).toEqual(together);
   });
 
   test.each([

@@ -13,6 +13,9 @@ import { databaseOf, dropDatabaseOf, onPostgres } from './postgres.ts';
 /** For a slow test that would learn nothing from a second database. */
 export const testOnce = onPostgres ? () => {} : test;
 
+/** For a test of what only several nodes can do, in a file that runs on both databases. */
+export const testOnPostgres = onPostgres ? test : () => {};
+
 /** An empty home and, in a run on PostgreSQL, an empty database. Both go when the current test ends. */
 export function placeForTest() {
   const home = scratchFolder();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { onPostgres } from '../support/postgres.ts';
+import { testOnce } from '../support/stored.ts';
 import { bodyOf, calling, never, openDoor, signal } from './door.ts';
 
 const door = openDoor();
@@ -49,7 +49,7 @@ test('never repeats an outward tool that had begun, unless the owner approves a 
   expect(door.received).toHaveLength(2);
 });
 
-test.skipIf(onPostgres)('does not notify again when a run breaks off just after notify_owner', async () => {
+testOnce('does not notify again when a run breaks off just after notify_owner', async () => {
   door.model.script = calling({ call: 'notify_owner', args: { text: 'The parcel is late.' } });
   await door.sql(`create trigger broken before update on run_steps when new.step like '%has been notified%'
     begin select raise(abort, 'Broken off.'); end`);

@@ -38,9 +38,13 @@ describe('listening', () => {
     rig.model.script = () => LONG_REPLY;
     const { microphone } = await rig.listening();
     microphone.play(
-      joined(await rig.speaker.say('Please book a table.'), silence(700), await rig.speaker.say('On Tuesday evening.')),
+      joined(
+        await rig.speaker.say('I would like to go to the museum.'),
+        silence(700),
+        await rig.speaker.say('On Tuesday evening.'),
+      ),
     );
-    await expect.poll(rig.userLines).toEqual([expect.stringMatching(/book a table.* Tuesday/i)]);
+    await expect.poll(rig.userLines).toEqual([expect.stringMatching(/museum.* Tuesday/i)]);
     expect(rig.model.requests.at(-1).messages.filter(({ role }) => role !== 'system')).toHaveLength(1);
   });
 

@@ -32,7 +32,7 @@ const SAFETY_MS = 80;
 /** How often a waiting phrase is weighed against the shrinking buffer. */
 const RECHECK_MS = 40;
 
-const WRONG_SCRIPT = 'This voice cannot pronounce the script of that reply, so such replies are shown and not spoken.';
+const WRONG_SCRIPT = 'This voice cannot speak that script, so such text can only be shown.';
 
 const saidBy = (pieces: readonly Piece[]): string => pieces.map(({ said }) => said).join('');
 

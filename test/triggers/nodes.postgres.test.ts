@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/folders.ts';
-import { onPostgres } from '../support/postgres.ts';
 import { beckonForTest, startBeckon } from '../support/start-beckon.ts';
 import { withStored } from '../support/stored.ts';
 import { bodyOf, calling, never, openDoor, signal } from './door.ts';
@@ -13,7 +12,7 @@ const FAST_CLOCK = `globalThis.Date = class extends Date {
   constructor(...given) { super(...(given.length ? given : [Date.now()])); }
 };`;
 
-describe.runIf(onPostgres)('several nodes', () => {
+describe('several nodes', () => {
   // The owner node lacks the others' mail server, so every run goes to one of those, and its model's name says which.
   const door = openDoor({ BECKON_TIME_ZONE: 'Asia/Tokyo' });
   const nodes = {};
