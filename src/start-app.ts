@@ -54,7 +54,9 @@ async function layGroundwork(
 export async function startApp(options: AppOptions): Promise<App> {
   const cleanups: (() => unknown)[] = [];
   async function stop(): Promise<void> {
-    for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+    const cleanup = cleanups.pop();
+    // One that fails must not leave the database open, or the home claimed.
+    if (cleanup) await Promise.resolve().then(cleanup).finally(stop);
   }
   try {
     const groundwork = await layGroundwork(options, (cleanup) => cleanups.push(cleanup));
