@@ -5,7 +5,7 @@ const DANGLING = new Set('a an the and but or because if my your our their um uh
 /** These end a question often enough ("What is it for?"), and a statement rarely. */
 const DANGLING_IN_STATEMENTS = new Set('for to of with at from about into than'.split(' '));
 
-/** No reply is ready sooner than this. It is for questions and one-word answers, which seldom go on. */
+/** No reply is ready sooner than this. It is for questions, which seldom go on; a lone "Well." often does. */
 const PROMPT_MS = 352;
 /** A clause can sound like a whole sentence, and people commonly breathe for 400 ms after one. */
 const FINISHED_MS = 448;
@@ -25,5 +25,5 @@ export function waitForMore(text: string, soundsFinished: number): number {
   if (!readsFinished && soundsFinished < 0.5) return UNFINISHED_MS;
   if (trailsOff || soundsFinished < 0.25) return DOUBTFUL_MS;
   if (!readsFinished || soundsFinished < 0.75) return LIKELY_MS;
-  return asks || words.length === 1 ? PROMPT_MS : FINISHED_MS;
+  return asks ? PROMPT_MS : FINISHED_MS;
 }
