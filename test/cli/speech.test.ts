@@ -32,6 +32,6 @@ test('says what is wrong with a file or a text, and leaves nothing behind', asyn
   expect(await run(user, ['transcribe', file], { env: { PATH: user } })).toEqual(failure(1, /Install ffmpeg/));
   expect(await run(user, ['transcribe', file, '-l', 'elvish'])).toEqual(failure(1, /--language cannot be/));
   expect(await run(user, ['say', '-o', join(user, 'no', 'a.wav'), 'Hi'])).toEqual(failure(1, /There is no folder/));
-  expect(await run(user, ['say', '-o', join(user, 'a.wav'), 'Привіт, світе.'])).toEqual(failure(1, /cannot pronounce/));
+  expect(await run(user, ['say', '-o', join(user, 'a.wav'), 'Привіт, світе.'])).toEqual(failure(1, /cannot speak/));
   expect(readdirSync(user)).toEqual(['note.mp3']);
 });
