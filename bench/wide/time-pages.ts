@@ -72,7 +72,8 @@ export async function timePages({ start, ids, mind }: Part): Promise<void> {
 
   await time('Page: widget, until it is open', {
     times: 2,
-    prepare: () => page.goto(`${site.publicUrl}/health`),
+    // A widget that was left open in this tab would open by itself, and the click would close it.
+    prepare: () => page.goto(`${site.publicUrl}/health`).then(() => page.evaluate('sessionStorage.clear()')),
     async run() {
       await page.setContent(`<script src="/widget.js" data-bot="${ids.bots}"></script>`);
       await page.locator('.launcher').dispatchEvent('click');
