@@ -10,7 +10,10 @@ export function loadOnnxRuntime(engineFolder: string): OnnxRuntime {
 }
 
 /** Threads that spin while they wait would take the cores from the other engines. */
-export function sessionOptions(threads: number): Ort.InferenceSession.SessionOptions {
+export function sessionOptions(
+  threads: number,
+  config: Record<string, string> = {},
+): Ort.InferenceSession.SessionOptions {
   return {
     executionProviders: ['cpu'],
     executionMode: 'sequential',
@@ -20,7 +23,7 @@ export function sessionOptions(threads: number): Ort.InferenceSession.SessionOpt
     // It would set aside more memory for each new length of input, and saves no time.
     enableMemPattern: false,
     logSeverityLevel: 3,
-    extra: { session: { intra_op: { allow_spinning: '0' }, inter_op: { allow_spinning: '0' } } },
+    extra: { session: { intra_op: { allow_spinning: '0' }, inter_op: { allow_spinning: '0' }, ...config } },
   };
 }
 

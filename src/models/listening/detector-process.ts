@@ -10,7 +10,8 @@ serveInference(async ({ runtime }: { runtime: string }): Promise<DetectorMethods
   const { InferenceSession, Tensor } = await loadOnnxRuntime(runtime);
   const silero = await InferenceSession.create(asset('silero-vad/silero_vad_16k_sequence.onnx'), sessionOptions(1));
   // These run only at a pause, and are over before Whisper is, so they keep no working memory.
-  const frugal = { ...sessionOptions(1), enableCpuMemArena: false };
+  // Smart Turn's 8-bit weights would overflow the quick arithmetic of x86 processors without VNNI.
+  const frugal = { ...sessionOptions(1, { x64quantprecision: '1' }), enableCpuMemArena: false };
   const features = await InferenceSession.create(turnFeatures(), frugal);
   const smartTurn = await InferenceSession.create(asset('smart-turn/smart-turn-v3.2-cpu.onnx'), frugal);
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadClips } from '../../../bench/voice/clips.ts';
 import { dataDir, modelsDir } from '../../../test/support/folders.ts';
 import { joined, openSpeaker, silence } from '../../../test/support/microphone.ts';
-import { readWav } from '../../../test/support/wav.ts';
 import { loadOnnxRuntime } from '../onnx-runtime.ts';
 import { createModelStore } from '../store/model-store.ts';
 import { openVoiceDetector } from './open-voice-detector.ts';
@@ -44,10 +44,14 @@ test('judges the end of a turn by its last 8 s', async () => {
   expect(await detector.turnEnded(joined(question, silence(9000), question), signal)).toBe(alone);
 });
 
-test.skipIf(!dataDir)('tells a finished sentence from one that is cut short', async () => {
-  const audio = readWav(join(dataDir, 'speech/pauses/ocean-010120335.wav'));
-  expect(await detector.turnEnded(audio.subarray(0, 1960 * 16), signal)).toBeLessThan(0.5);
-  expect(await detector.turnEnded(audio.subarray(0, 3840 * 16), signal)).toBeGreaterThan(0.5);
+test.skipIf(!dataDir)('tells finished sentences from ones that are cut short', async () => {
+  const clips = loadClips(join(dataDir, 'speech'), 12).filter(({ group }) => group === 'sentences');
+  async function meanAt(share) {
+    const cuts = clips.map(({ audio, speechEndMs }) => audio.subarray(0, (speechEndMs * share + 90) * 16));
+    const verdicts = await Promise.all(cuts.map((audio) => detector.turnEnded(audio, signal)));
+    return verdicts.reduce((sum, verdict) => sum + verdict) / verdicts.length;
+  }
+  expect(await meanAt(1)).toBeGreaterThan((await meanAt(0.6)) + 0.25);
 });
 
 test('features of a rising tone match those that Pipecat computes', async () => {
