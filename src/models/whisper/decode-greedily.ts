@@ -18,6 +18,8 @@ const MAX_NO_SPEECH_TO_DETECT = 0.35;
  * alone cannot part them: it reaches 0.6 for a quiet word, and falls to 0.4 for a sneeze.
  */
 const MAX_NOISE_SCORE = 0.3;
+/** Only silence reaches this, and in a long one Whisper is sure that it hears "you". */
+const MAX_NO_SPEECH = 0.88;
 
 export interface Hypothesis {
   /** Empty for noise. */
@@ -73,7 +75,7 @@ export async function decodeGreedily(
   const soundTag = probabilityOf(suppressed, logits);
   let next = choose(logits, [...suppressed, SPACE, END]);
   const noiseScore = (noSpeech * soundTag) / Math.exp(next.logProbability);
-  if (noiseScore > MAX_NOISE_SCORE) return { tokens: [], confidence: 0, ended: true };
+  if (noiseScore > MAX_NOISE_SCORE || noSpeech > MAX_NO_SPEECH) return { tokens: [], confidence: 0, ended: true };
 
   const tokens: number[] = [];
   let sum = next.logProbability;
