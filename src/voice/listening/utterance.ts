@@ -98,8 +98,9 @@ export function followUtterance(setup: Setup): Utterance {
   }
 
   /** Whisper sometimes stops at a pause. When more speech has brought no more words, the rest is read by itself. */
-  async function readAll(from: number, to: number, signal: AbortSignal): Promise<string> {
-    let words = (await read(from, to, signal)).text;
+  async function readAll(from: number, to: number, signal: AbortSignal): Promise<Transcript> {
+    const whole = await read(from, to, signal);
+    let words = whole.text;
     const before = atLastPause;
     if (
       before?.from === from &&
@@ -111,7 +112,7 @@ export function followUtterance(setup: Setup): Utterance {
       if (rest && !wordsOf(words).join(' ').endsWith(wordsOf(rest).join(' '))) words = `${before.words} ${rest}`;
     }
     atLastPause = { from, to, words };
-    return words;
+    return { ...whole, text: words };
   }
 
   function report(words: string): void {
@@ -140,9 +141,10 @@ export function followUtterance(setup: Setup): Utterance {
         ...sealed,
       ]);
       signal.throwIfAborted();
-      text = [...earlier, last].filter(Boolean).join(' ');
+      text = [...earlier, last.text].filter(Boolean).join(' ');
       report(text);
-      setup.judge(Math.max(text ? waitForMore(text, finished) : WAIT_AFTER_NOTHING_MS, setup.patienceMs(timed(text))));
+      const waitMs = text ? waitForMore({ ...last, text }, finished) : WAIT_AFTER_NOTHING_MS;
+      setup.judge(Math.max(waitMs, setup.patienceMs(timed(text))));
     } catch (error) {
       if (signal.aborted) return;
       onHearing({ type: 'failed', error: error as Error });

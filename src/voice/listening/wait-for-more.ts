@@ -1,3 +1,4 @@
+import type { Transcript } from '../../models/speech.ts';
 import { wordsOf } from './words-of.ts';
 
 /** English words that almost never end what someone has to say. */
@@ -12,9 +13,11 @@ const FINISHED_MS = 448;
 const LIKELY_MS = 576;
 const DOUBTFUL_MS = 672;
 const UNFINISHED_MS = 1500;
+/** Words that were barely understood are often half of a phrase, however they are punctuated. */
+const UNDERSTOOD = 0.4;
 
 /** How long a silence must last before the turn is over, from the words so far and from how finished they sound. */
-export function waitForMore(text: string, soundsFinished: number): number {
+export function waitForMore({ text, confidence }: Transcript, soundsFinished: number): number {
   const words = wordsOf(text);
   const last = words.at(-1) ?? '';
   const asks = /[?？]$/.test(text);
@@ -23,7 +26,7 @@ export function waitForMore(text: string, soundsFinished: number): number {
   // Whisper often leaves a lone word without a full stop.
   const readsFinished = !trailsOff && (/[.!?。！？]\W*$/.test(text) || words.length === 1);
   if (!readsFinished && soundsFinished < 0.5) return UNFINISHED_MS;
-  if (trailsOff || soundsFinished < 0.25) return DOUBTFUL_MS;
+  if (trailsOff || soundsFinished < 0.25 || confidence < UNDERSTOOD) return DOUBTFUL_MS;
   if (!readsFinished || soundsFinished < 0.75) return LIKELY_MS;
   return asks ? PROMPT_MS : FINISHED_MS;
 }
