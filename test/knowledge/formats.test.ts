@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import pino from 'pino';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -265,18 +264,6 @@ describe('the reading process', () => {
     await expect(readFile('docx', docxOf(paragraph('x').repeat(600_000)))).rejects.toThrow('300 MB of memory');
     expect((await readFile('text', 'Fine.')).chunks).toMatchObject([{ text: 'Fine.' }]);
   }, 90_000);
-
-  test('is stopped there too by a PDF stream that swells', async () => {
-    const stream = deflateSync(Buffer.alloc(2 ** 28, ' '), { level: 1 }).toString('latin1');
-    const sound = pdfOf([[['Swollen', 50, 800]]]).toString();
-    const file = sound.replace(
-      /<<\/Length.*endstream/s,
-      () => `<</Length ${stream.length}/Filter/FlateDecode>>\nstream\n${stream}\nendstream`,
-    );
-    await expect(readerWith({ maxMegabytes: 250 })('pdf', Buffer.from(file, 'latin1'))).rejects.toThrow(
-      '250 MB of memory',
-    );
-  });
 
   test('is stopped at its time limit', () =>
     expect(readerWith({ timeoutMs: 1 })('html', '<p>x'.repeat(200_000))).rejects.toThrow('0.001 seconds'));

@@ -1,9 +1,10 @@
 import { getDocumentProxy } from 'unpdf';
 import type { Contents } from './formats.ts';
+import { meterUnpacking, type UnpackingMeter } from './meter-unpacking.ts';
 import { pdfBlocks, type Run } from './pdf-blocks.ts';
 import { Unreadable } from './unreadable.ts';
 
-export async function readPdf(bytes: Uint8Array): Promise<Contents> {
+async function readPages(bytes: Uint8Array, meter: UnpackingMeter): Promise<Contents> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: Error) => {
     if (error.name !== 'PasswordException') throw error;
     throw new Unreadable('This PDF is protected by a password. Save a copy without one.');
@@ -13,6 +14,8 @@ export async function readPdf(bytes: Uint8Array): Promise<Contents> {
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const { items } = await page.getTextContent();
+      meter.check();
+      meter.turnPage();
       const upright = page.getViewport({ scale: 1 });
       pages.push(
         items.flatMap((item) => {
@@ -35,5 +38,18 @@ export async function readPdf(bytes: Uint8Array): Promise<Contents> {
     };
   } finally {
     await pdf.loadingTask.destroy();
+  }
+}
+
+export async function readPdf(bytes: Uint8Array): Promise<Contents> {
+  const meter = meterUnpacking(bytes.length);
+  try {
+    return await readPages(bytes, meter);
+  } catch (error) {
+    // A stream that was cut short looks like damage.
+    meter.check();
+    throw error;
+  } finally {
+    meter.stop();
   }
 }
