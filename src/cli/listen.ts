@@ -1,9 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { parsePort } from '../settings/parse-port.ts';
 import { examples } from './terminal/output.ts';
 import type { ListenOptions } from './webhooks/receive-events.ts';
 
 function port(value: string): number {
-  if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
+  const number = parsePort(value);
+  if (number !== undefined) return number;
   throw new InvalidArgumentError('It must be a number from 0 to 65535.');
 }
 

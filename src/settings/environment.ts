@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../protocol/setup-error.ts';
+import { parsePort } from './parse-port.ts';
 
 /** What only the environment can set. */
 export interface Environment {
@@ -28,7 +29,8 @@ const LOG_LEVELS = ['debug', 'info', 'warn', 'error'];
 const list = (value = ''): string[] => value.split(',').flatMap((item) => item.trim() || []);
 
 function port(name: string, value: string): number {
-  if (/^\d{1,5}$/.test(value.trim()) && Number(value) <= 65_535) return Number(value);
+  const number = parsePort(value);
+  if (number !== undefined) return number;
   throw new SetupError(`${name} is "${value}", but must be a port number from 0 to 65535.`);
 }
 

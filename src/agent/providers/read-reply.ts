@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { LanguageModelV4StreamPart } from '@ai-sdk/provider';
+import { estimateTokens } from '../fit-context.ts';
 import type { ModelEvent, ModelRequest } from '../language-model.ts';
 import { ModelError } from '../model-error.ts';
 import { parseJson } from './parse-json.ts';
 
 const MAX_CHARACTERS = 1_000_000;
-
-const estimateTokens = (characters: number): number => Math.ceil(characters / 4);
 
 /** Turns a provider's stream into events. Tool calls wait for the reply's end, since a broken stream may hold half of one. */
 export async function* readReply(
@@ -15,7 +14,7 @@ export async function* readReply(
   label: string,
 ): AsyncIterable<ModelEvent> {
   const calls: ModelEvent[] = [];
-  let written = 0;
+  let written = '';
   let streamed = 0;
   let finish: Extract<LanguageModelV4StreamPart, { type: 'finish' }> | undefined;
   for await (const part of parts) {
@@ -29,10 +28,10 @@ export async function* readReply(
     }
     if (part.type === 'finish') finish = part;
     else if (part.type === 'text-delta') {
-      written += part.delta.length;
+      written += part.delta;
       yield { type: 'text', text: part.delta };
     } else if (part.type === 'tool-call') {
-      written += part.toolName.length + part.input.length;
+      written += part.toolName + part.input;
       const args = parseJson(part.input.trim() || '{}');
       calls.push({ type: 'tool_call', call: { id: part.toolCallId || randomUUID(), name: part.toolName, args } });
     }
@@ -49,7 +48,7 @@ export async function* readReply(
     throw new ModelError('generic', `${label} declined to answer that. Try other words.`);
   }
   yield* calls;
-  const inputTokens = finish.usage.inputTokens.total || estimateTokens(JSON.stringify(request).length);
+  const inputTokens = finish.usage.inputTokens.total || estimateTokens(JSON.stringify(request));
   const outputTokens = finish.usage.outputTokens.total || estimateTokens(written);
   yield { type: 'usage', usage: { inputTokens, outputTokens } };
 }

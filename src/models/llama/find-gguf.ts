@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import type { Logger } from 'pino';
+import { expandHome } from '../../settings/expand-home.ts';
 import { convertApart } from '../inference/convert-apart.ts';
 import { type HubFile, type ModelStore, ModelUnavailable } from '../store/model-store.ts';
 import type { Conversion } from './convert-smollm.ts';
@@ -87,7 +87,7 @@ export async function findGguf(name: string, store: ModelStore, log: Logger): Pr
     const names = ['auto', ...CATALOGUE.keys()].join(', ');
     throw new Error(`There is no embedded model "${name}". Choose ${names}, a .gguf file, or owner/repo/file.gguf.`);
   }
-  const path = resolve(name.replace(/^~(?=[/\\])/, homedir));
+  const path = expandHome(name);
   if (existsSync(path)) return path;
   const [, repo, file] = /^(\w[\w.-]*\/[\w.-]+)\/(.+)$/.exec(name) ?? [];
   if (isAbsolute(name) || !repo || !file) throw new Error(`There is no file ${path}. Check the model in Settings.`);

@@ -1,6 +1,6 @@
 import type { ChatRequest, Tool } from './chat-request.ts';
 import type { HistoryItem } from './engine-types.ts';
-import { readPrompt } from './read-prompt.ts';
+import { readParagraphs } from './read-paragraphs.ts';
 
 export interface Layout {
   history: HistoryItem[];
@@ -10,7 +10,7 @@ export interface Layout {
   callable: Tool[];
 }
 
-export interface ToolPlaces {
+interface ToolPlaces {
   /** Makes these the tools at the head of the prompt. */
   settle(tools: Tool[]): void;
   place(request: ChatRequest): Layout;
@@ -21,7 +21,7 @@ export interface ToolPlaces {
  * So the head of the prompt stays as it is, and a tool that comes later is described beside the message that brought it.
  */
 export function createToolPlaces(): ToolPlaces {
-  const [heading] = readPrompt('more-tools');
+  const [heading] = readParagraphs('more-tools');
   let head: Tool[] = [];
   let later = new Map<string, { tool: Tool; asked: string }>();
 

@@ -2,9 +2,9 @@ import type { Call, Tool } from './chat-request.ts';
 import type { Schema, Sequence } from './engine-types.ts';
 import { toGrammarSchema } from './grammar-schema.ts';
 import type { Engine } from './load-engine.ts';
-import { readPrompt } from './read-prompt.ts';
+import { readParagraphs } from './read-paragraphs.ts';
 
-export interface ToolRouter {
+interface ToolRouter {
   warm(signal: AbortSignal): Promise<void>;
   route(tools: Tool[], message: string, signal: AbortSignal): Promise<Call | undefined>;
 }
@@ -27,7 +27,7 @@ const endsOf = (text: string): string =>
  * examples, held to the tools' names and then to the chosen tool's schema.
  */
 export function createToolRouter({ library, llama, model, read, lane }: Engine): ToolRouter {
-  const [heading, ...examples] = readPrompt('tool-examples');
+  const [heading, ...examples] = readParagraphs('tool-examples');
   const opening = model.tokenize([heading, ...examples.slice(0, -1)].join('\n\n'));
   const actionOf = (example: string): string | undefined => /^Action: (\S+)/m.exec(example)?.[1];
 
@@ -37,7 +37,7 @@ export function createToolRouter({ library, llama, model, read, lane }: Engine):
   // The model takes odd sentences for requests, so these tools also need one of their words in the message. Most
   // messages have none, and then the model is not asked at all.
   const cues = new Map(
-    readPrompt('tool-cues').map((line) => [line.split(' ', 1)[0], new RegExp(line.replace(/^\S+ /, ''), 'i')]),
+    readParagraphs('tool-cues').map((line) => [line.split(' ', 1)[0], new RegExp(line.replace(/^\S+ /, ''), 'i')]),
   );
 
   const sequenceFor = (): Promise<Sequence> => lane('router', CONTEXT_TOKENS);
