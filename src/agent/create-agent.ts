@@ -57,7 +57,7 @@ export function createAgent(slot: Slot<LanguageModel>, settings: Settings): Agen
     const instructions = [...brief.instructions, ...notes].filter((instruction) => mayAccess(scope, instruction));
     const passing = instructions.filter(({ text, perTurn }) => text && perTurn);
     const aside: Message[] = passing.length
-      ? [{ role: 'user', text: joined(passing), untrusted: passing.some(({ untrusted }) => untrusted) }]
+      ? [{ role: 'user', text: joined(passing), aside: true, untrusted: passing.some(({ untrusted }) => untrusted) }]
       : [];
     const latest = brief.messages.findLastIndex(({ role }) => role === 'user');
     const standing = instructions.filter(({ text, perTurn }) => text && !perTurn);

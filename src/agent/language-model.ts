@@ -12,6 +12,10 @@ export type Message = (
 ) & {
   /** Holds text from a signal, notification, mail, page or visitor, which may try to pass for an instruction. */
   untrusted?: boolean;
+  /** On the user message that holds this turn's notes, just before the user's own. It is never stored. */
+  aside?: boolean;
+  /** On the result of a tool that has just run without failing. It is never stored. */
+  succeeded?: boolean;
   /** A JPEG in base64, on a user message or a tool's result. It is never stored. */
   image?: string;
 };
