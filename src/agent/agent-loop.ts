@@ -9,7 +9,7 @@ import type { Tool } from './tool.ts';
 import { mayAccess, needsApproval } from './tool-gate.ts';
 
 export type Reply = Extract<Message, { role: 'assistant' }>;
-export type ToolResult = Extract<Message, { role: 'tool' }>;
+type ToolResult = Extract<Message, { role: 'tool' }>;
 
 /** The loop waits at each event, so whatever the reader stores before it pulls again is stored before the next step. */
 export type AgentEvent =
@@ -90,7 +90,7 @@ export async function* agentLoop(loop: Loop): AsyncIterable<AgentEvent> {
     for (const call of unansweredCalls(messages)) {
       signal.throwIfAborted();
       for await (const event of answerCall(loop, call, tainted)) {
-        if (event.type === 'tool_result') messages.push(event.message);
+        if (event.type === 'tool_result') messages.push({ ...event.message, succeeded: event.status === 'done' });
         yield event;
       }
     }

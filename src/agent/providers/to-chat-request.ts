@@ -30,5 +30,15 @@ export function toChatRequest(request: ModelRequest): ChatRequest {
   }
   modelTurn();
   const asked = messages.findLast(({ role }) => role === 'user')?.text;
-  return { history, asked, openSystem, tools, maxTokens: maxOutputTokens, background: background ?? false, chore };
+  const succeeded = messages.at(-1)?.succeeded;
+  return {
+    history,
+    asked,
+    succeeded,
+    openSystem,
+    tools,
+    maxTokens: maxOutputTokens,
+    background: background ?? false,
+    chore,
+  };
 }

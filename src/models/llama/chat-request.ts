@@ -16,6 +16,8 @@ export interface ChatRequest {
   history: HistoryItem[];
   /** The last user message alone. In `history` it is joined to any notes before it. */
   asked?: string;
+  /** The history ends in a call that did what was asked. */
+  succeeded?: boolean;
   /** The start of the system text, as far as it is Beckon's own fixed text. */
   openSystem?: string;
   tools: Tool[];

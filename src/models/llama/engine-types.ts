@@ -3,7 +3,7 @@
 export type Schema = Record<string, unknown>;
 export type Functions = Record<string, { description: string; params?: Schema }>;
 
-export interface PastCall {
+interface PastCall {
   type: 'functionCall';
   name: string;
   params: unknown;

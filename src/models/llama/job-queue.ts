@@ -1,16 +1,12 @@
 const RANK = { live: 0, warm: 1, background: 2, chore: 3 };
 
-export type Priority = keyof typeof RANK;
+type Priority = keyof typeof RANK;
 
 /**
  * Runs `work` when its turn comes. Its signal is also aborted when something more urgent arrives; if it then fails,
  * it is called again later, and should carry on from where it was.
  */
-export type Enqueue = (
-  priority: Priority,
-  signal: AbortSignal,
-  work: (signal: AbortSignal) => Promise<void>,
-) => Promise<void>;
+type Enqueue = (priority: Priority, signal: AbortSignal, work: (signal: AbortSignal) => Promise<void>) => Promise<void>;
 
 interface Job {
   rank: number;

@@ -53,7 +53,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
 
   function layOut(request: ChatRequest): Layout {
     const { history, tools, background } = request;
-    if (tinyChat) return { history: tinyChat.rewrite(history), head: [], callable: [] };
+    if (tinyChat) return { history: tinyChat.rewrite(history, background), head: [], callable: [] };
     return background ? { history, head: tools, callable: tools } : liveTools.place(request);
   }
 
@@ -145,7 +145,7 @@ export function createLlamaMethods(engine: Engine): LlamaMethods {
       }
     }
 
-    const ready = tinyChat?.readyReply(request.history);
+    const ready = request.succeeded && tinyChat?.readyReply(request.history);
     if (ready) emit({ type: 'text', text: ready });
     else
       await enqueue(request.chore ? 'chore' : laneName, callerSignal, async (signal) => {

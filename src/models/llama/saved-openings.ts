@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import type { Sequence } from './engine-types.ts';
 
 /** The model's state after the fixed start of a prompt. It loads a hundred times as fast as the text is read. */
-export interface SavedOpenings {
+interface SavedOpenings {
   /** Makes `sequence` hold just these tokens. False when they have not been saved. */
   load(sequence: Sequence, tokens: number[]): Promise<boolean>;
   /** Saves what `sequence` holds, which must be nothing private: it outlasts whatever the owner deletes. */

@@ -21,6 +21,5 @@ test('says a reminder that was set as the tool put it, and leaves other results 
   const after = (name, result) => readyReply([{ type: 'model', response: [{ type: 'functionCall', name, result }] }]);
   const set = 'The reminder is set: "Lock up." at 10:00 PM.';
   expect(after('set_reminder', set)).toBe(set);
-  expect(after('set_reminder', 'That time has passed.')).toBeUndefined();
   expect(after('read_page', set)).toBeUndefined();
 });
