@@ -16,8 +16,7 @@ const GAP_MS = 10 * 60_000;
 const mailboxOf = (email: string): string => hash('sha256', email.toLowerCase().replace(/\+[^@]*|\.(?=.*@)/g, ''));
 
 /** Counts one mail against an address's limit, over all conversations, or resolves to the time when there is room. */
-async function reserve(trx: Database, email: string): Promise<number | undefined> {
-  const [mailbox, now] = [mailboxOf(email), Date.now()];
+async function reserve(trx: Database, mailbox: string, now: number): Promise<number | undefined> {
   await trx
     .deleteFrom('visitor_mails')
     .where('at', '<=', now - DAY_MS)
@@ -53,14 +52,23 @@ export async function mailReplies(
     .execute();
   if (!unread[0]) return undefined;
   const dueAt = Date.parse(unread[0].at) + MAIL_AFTER_MS;
-  const later = dueAt > Date.now() ? dueAt : await commit((trx) => reserve(trx, email));
+  const [mailbox, now] = [mailboxOf(email), Date.now()];
+  const later = dueAt > now ? dueAt : await commit((trx) => reserve(trx, mailbox, now));
   if (later) return later;
 
   const replies = unread.map(({ operator, text }) => `${operator}:\n${text}`).join('\n\n');
   const bot = (await bots.get(session.bot_id)).name.replace(/\s+/g, ' ');
   const mail = readPrompt(`support/mail-${/[іїєґ]/i.test(replies) ? 'uk' : 'en'}`, { bot, replies });
   const [subject = ''] = mail.split(/\r?\n/, 1);
-  await mailer.send(email, subject, mail.slice(subject.length).trim());
+  try {
+    await mailer.send(email, subject, mail.slice(subject.length).trim());
+  } catch (error) {
+    // Otherwise the retries during an outage would use up the mailbox's whole day.
+    await commit((trx) =>
+      trx.deleteFrom('visitor_mails').where('mailbox', '=', mailbox).where('at', '=', now).execute(),
+    );
+    throw error;
+  }
   const mailed_seq = unread.at(-1)?.seq;
   await commit((trx) => trx.updateTable('visitor_sessions').set({ mailed_seq }).where('id', '=', key).execute());
   return undefined;
