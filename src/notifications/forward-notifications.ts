@@ -2,7 +2,7 @@ import type { Core } from '../core.ts';
 import type { Job } from '../queue/queue.ts';
 import type { Backlog, Notifications } from './notifications.ts';
 
-export interface Outlets {
+interface Outlets {
   /** Shows these in the orb. False when it is not open. */
   showInOrb(latest: Backlog['latest']): boolean;
   showOnDesktop(text: string): void;

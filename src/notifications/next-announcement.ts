@@ -17,7 +17,7 @@ function gist({ text }: Notification): string {
   return /[.!?…]$/.test(cut) ? cut : `${cut}.`;
 }
 
-/** The latest reminders are said in full. Of the rest, one or two are said, and more are summed up. */
+/** Reminders are said in full. Of the rest, one or two are said, and more are summed up. */
 function wordsFor(latest: Notification[], count: number): string {
   const { reminders = [], others = [] } = Object.groupBy(latest, ({ kind }) =>
     kind === 'reminder' ? 'reminders' : 'others',

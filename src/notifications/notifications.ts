@@ -9,7 +9,7 @@ import type { Bus } from '../queue/bus.ts';
 import type { Queue } from '../queue/queue.ts';
 
 /** The ways in which a notification reaches the owner. Each keeps its own place. */
-export type Outlet = 'shown' | 'announced' | 'mailed';
+type Outlet = 'shown' | 'announced' | 'mailed';
 
 export interface Backlog {
   count: number;
@@ -26,6 +26,7 @@ export interface Notifications {
   list(query: PageQuery & { unread?: boolean }): Promise<Page<Notification>>;
   /** One, or with no id all. False when there is no such notification. */
   markRead(id?: string): Promise<boolean>;
+  /** Every reminder must be said, so the backlog to announce ends early when it has too many, and the rest follow. */
   backlog(outlet: Outlet): Promise<Backlog>;
   /** When this outlet's backlog was last cleared, on any node, or 0. */
   clearedAt(outlet: Outlet): Promise<number>;
@@ -33,6 +34,8 @@ export interface Notifications {
 
 const MAX_TEXT_CHARACTERS = 8000;
 const BACKLOG_SAMPLE = 20;
+/** Fewer than the sample, which must also have room for the news between them. */
+const REMINDERS_AT_ONCE = 10;
 
 const toNotification = ({ id, kind, text, created_at, read }: Selectable<Tables['notifications']>): Notification => ({
   id,
@@ -87,7 +90,11 @@ export function createNotifications({
       );
     },
     async backlog(outlet) {
-      const waiting = db.selectFrom('notifications').where(outlet, '=', 0);
+      const pending = db.selectFrom('notifications').where(outlet, '=', 0);
+      const reminders = pending.select('seq').where('kind', '=', 'reminder').orderBy('seq');
+      const heldBack =
+        outlet === 'announced' && (await reminders.limit(1).offset(REMINDERS_AT_ONCE).executeTakeFirst());
+      const waiting = heldBack ? pending.where('seq', '<', heldBack.seq) : pending;
       const { count, last } = await waiting
         .select(({ fn }) => [fn.countAll<number>().as('count'), fn.max('seq').as('last')])
         .executeTakeFirstOrThrow();
