@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { pino } from 'pino';
 import { openEmbedder } from '../../models/embedding/open-embedder.ts';
@@ -13,6 +12,7 @@ import { findVoices, type LocalVoiceSetup } from '../../models/voices/find-voice
 import { openLocalVoice } from '../../models/voices/open-local-voice.ts';
 import { openVosk } from '../../models/vosk/open-vosk.ts';
 import { openWhisper } from '../../models/whisper/open-whisper.ts';
+import { expandHome } from '../../settings/expand-home.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { OTHER_VOICES } from '../../settings/voices.ts';
 
@@ -87,25 +87,41 @@ async function survey(role: Role, open: Need['open'], dir: string): Promise<Need
   return { role, paths, missing, fault: error === withheld ? undefined : error.message, open };
 }
 
-/** The paths of the voices that are loaded only when a reply is in their language. */
-async function laterVoices(settings: Settings, dir: string): Promise<string[]> {
-  const languages = settings.get('LANGUAGE') === 'auto' ? Object.keys(OTHER_VOICES) : ['en'];
-  const surveys = languages.map((language) => {
-    const open: Need['open'] = async (store) =>
-      findVoices(voiceSetup(settings, dir, store), language)
-        .find(({ atHand }) => atHand)
-        ?.open() ?? { async close() {} };
-    return survey('voice', open, dir);
-  });
-  return (await Promise.all(surveys)).flatMap(({ paths }) => paths);
+/** The voice that is loaded only when a reply is in this language. */
+function laterVoice(settings: Settings, dir: string, language: string): Promise<Need> {
+  const open: Need['open'] = async (store) =>
+    findVoices(voiceSetup(settings, dir, store), language)
+      .find(({ atHand }) => atHand)
+      ?.open() ?? { async close() {} };
+  return survey('voice', open, dir);
+}
+
+/** Under `auto`, other languages' voices are used if they are there. Beside any other language, English is needed. */
+async function withLaterVoices(first: Need, settings: Settings, dir: string): Promise<Need> {
+  const language = settings.get('LANGUAGE');
+  if (language === 'en') return first;
+  if (language === 'auto') {
+    const others = await Promise.all(Object.keys(OTHER_VOICES).map((other) => laterVoice(settings, dir, other)));
+    return { ...first, paths: [first, ...others].flatMap(({ paths }) => paths) };
+  }
+  const english = await laterVoice(settings, dir, 'en');
+  return {
+    role: 'voice',
+    paths: [...first.paths, ...english.paths],
+    missing: [...new Set([...first.missing, ...english.missing])],
+    fault: first.fault ?? english.fault,
+    async open(store) {
+      await (await first.open(store)).close();
+      return english.open(store);
+    },
+  };
 }
 
 export async function findNeeds(settings: Settings, dir: string): Promise<Need[]> {
   const wanted = Object.entries(openers(settings, dir)) as [Role, Need['open'] | undefined][];
   const needs = await Promise.all(wanted.flatMap(([role, open]) => (open ? [survey(role, open, dir)] : [])));
   // A model that is named by its path is never asked of the store, though it may lie in it.
-  const named = resolve(settings.get('LOCAL_MODEL').replace(/^~(?=[/\\])/, homedir));
+  const named = expandHome(settings.get('LOCAL_MODEL'));
   if (existsSync(named)) needs.find(({ role }) => role === 'mind')?.paths.push(named);
-  needs.find(({ role }) => role === 'voice')?.paths.push(...(await laterVoices(settings, dir)));
-  return needs;
+  return Promise.all(needs.map((need) => (need.role === 'voice' ? withLaterVoices(need, settings, dir) : need)));
 }
