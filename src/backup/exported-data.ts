@@ -74,8 +74,10 @@ export function exportedData(sqlite: Sqlite.Database, onRow: () => void): Row {
       passages: passages(bot_id, sourceOf(String(row.id), Number(live ?? -1))),
     }),
   );
+  // A deleted bot's runs are erased in the background, so some may still be there.
   const runs = rows(
-    `select id, created_at, finished_at, bot_id, trigger_id, stage as status, task, body, answer, error from runs order by seq`,
+    `select id, created_at, finished_at, bot_id, trigger_id, stage as status, task, body, answer, error from runs
+      where bot_id in (select id from bots) order by seq`,
     ({ body, ...row }) => ({
       ...row,
       status: ['behind', 'ready'].includes(String(row.status)) ? 'queued' : row.status,
