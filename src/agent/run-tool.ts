@@ -3,7 +3,7 @@ import type { Tool } from './tool.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
-export interface ToolOutcome {
+interface ToolOutcome {
   status: 'done' | 'failed';
   text: string;
   image?: string;

@@ -8,7 +8,7 @@ export function mayAccess({ audience, granted }: Scope, { access, name }: { acce
   return rule === 'granted' ? name !== undefined && granted?.includes(name) === true : rule !== 'no';
 }
 
-export interface Circumstances {
+interface Circumstances {
   scope: Scope;
   mode: Values['HITL_MODE'];
   /** Untrusted text is in the context. */

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Access, Scope } from './audiences.ts';
 import type { ToolDescription } from './language-model.ts';
 
-export interface ToolContext {
+interface ToolContext {
   scope: Scope;
   /** Aborts when the tool's time is up. An interruption does not abort it: what has begun is finished and recorded. */
   signal: AbortSignal;
 }
 
-export type ToolOutput = string | { text: string; image?: string };
+type ToolOutput = string | { text: string; image?: string };
 
 export interface Tool<Args = unknown> extends ToolDescription {
   access: Access;

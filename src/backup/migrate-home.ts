@@ -9,7 +9,7 @@ import { checkDatabase } from './check-database.ts';
 import { claimStopped } from './claim-stopped.ts';
 import { withPostgres } from './with-postgres.ts';
 
-export interface Migrated {
+interface Migrated {
   from: string;
   to: string;
   /** By table. */

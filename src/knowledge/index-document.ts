@@ -9,7 +9,7 @@ import { toEntry } from './passage-entry.ts';
 import type { Reader } from './reading/open-reader.ts';
 import { Unreadable } from './reading/unreadable.ts';
 
-export interface IndexParts {
+interface IndexParts {
   documents: Documents;
   reader: Reader;
   collectionOf(botId: string): Collection;

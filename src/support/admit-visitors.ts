@@ -8,7 +8,7 @@ import { hashToken } from './conversations.ts';
 import { findSession, noSession, type Session } from './session-rows.ts';
 
 /** Whom a visitor's call is for. Only routes with a `:sid` have a session. */
-export interface Admitted {
+interface Admitted {
   bot: Bot;
   session: Session;
 }

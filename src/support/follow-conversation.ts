@@ -6,7 +6,7 @@ import { inTurn } from './in-turn.ts';
 import type { Presence } from './presence.ts';
 import { getSession, messagesAfter, type Session, topicOf } from './session-rows.ts';
 
-export interface Following {
+interface Following {
   drafts: Drafts;
   presence: Presence;
   stateOf(session: Session): Promise<VisitorState>;

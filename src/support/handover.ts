@@ -1,7 +1,7 @@
 import type { SessionStatus } from '../protocol/support.ts';
 
 /** Who has a conversation. Only an escalated one has an assignee. */
-export interface Standing {
+interface Standing {
   status: SessionStatus;
   assignee: string | null;
 }

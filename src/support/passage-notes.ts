@@ -6,7 +6,7 @@ import type { Knowledge } from '../knowledge/open-knowledge.ts';
 import type { Passage } from '../protocol/knowledge.ts';
 import type { Source } from '../protocol/support.ts';
 
-export interface PassageNotes {
+interface PassageNotes {
   /** Puts what bears on a visitor's question in front of it, so that the model need not think of searching. */
   notes(occasion: Occasion): Promise<Instruction[]>;
   /** Counts what the model's own search has found among what it was shown. */

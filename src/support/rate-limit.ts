@@ -4,7 +4,7 @@ import type { Database } from '../db/schema.ts';
 export const WINDOW_MS = 60_000;
 
 /** So many uses of a key in any minute, over all nodes. */
-export interface RateLimit {
+interface RateLimit {
   /** Resolves to 0 or, when the last minute is full, the time until there is room. */
   waitMs(db: Database, now?: number): Promise<number>;
   /** The same, and when there is room, counts one use. */

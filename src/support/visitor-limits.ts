@@ -9,7 +9,7 @@ import { rateLimit } from './rate-limit.ts';
 export type Count = (trx: Database) => Promise<void>;
 
 /** Each fails with a 429, or a 503 when the node as a whole is full. */
-export interface VisitorLimits {
+interface VisitorLimits {
   /** Refuses by reading alone, so that a flood keeps no writer waiting. */
   rate(reply: FastifyReply, what: string, key: string, perMinute: number): Promise<Count>;
   /** Returns the function to call when the stream closes. */

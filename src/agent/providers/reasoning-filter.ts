@@ -3,7 +3,7 @@ const OPENERS = ['<think>', '<thinking>', '<tool_call>'];
 const CLOSERS = OPENERS.map((tag) => tag.replace('<', '</'));
 const TAGS = [...OPENERS, ...CLOSERS];
 
-export interface ReasoningFilter {
+interface ReasoningFilter {
   /** Returns what may be shown now. Only the possible start of a tag is held back. */
   push(piece: string): string;
   end(): string;

@@ -7,7 +7,7 @@ import { SetupError } from '../../protocol/setup-error.ts';
 import { readEnvironment } from '../../settings/environment.ts';
 import { openSettings } from '../../settings/settings.ts';
 
-export interface AddOptions {
+interface AddOptions {
   env?: string[];
   header?: string[];
 }

@@ -1,7 +1,7 @@
 import { VAD_FRAME_SAMPLES } from '../../models/speech.ts';
 import { MICROPHONE_RATE } from '../../protocol/frames.ts';
 
-export interface Stretch {
+interface Stretch {
   start_ms: number;
   end_ms: number;
   audio: Float32Array;

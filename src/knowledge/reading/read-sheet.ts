@@ -1,13 +1,13 @@
 import { Unreadable } from './unreadable.ts';
 import { walkXml, type XmlElement } from './walk-xml.ts';
 
-export interface Workbook {
+interface Workbook {
   strings: string[];
   /** By a cell's style number. */
   numbers: ((value: number) => string)[];
 }
 
-export interface Sheet {
+interface Sheet {
   rows: string[][];
   hiddenColumns: number;
   /** Formulas that were saved without their results. */

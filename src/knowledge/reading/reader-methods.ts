@@ -10,7 +10,7 @@ const MAX_MILLION_CHARACTERS = 60;
 const MAX_LINKS = 10_000;
 const CHUNKS_A_MESSAGE = 100;
 
-export type ReaderMethods = {
+type ReaderMethods = {
   /** Takes the next part of a file. */
   receive(part: Uint8Array): Promise<void>;
   /** Reads the parts received since the last call. Every error's message is fit for the file's owner. */

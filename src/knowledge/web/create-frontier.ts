@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
 /** The addresses that a crawl has yet to visit. */
-export interface Frontier {
+interface Frontier {
   /** Keeps those that are new, inside the site, and may be documents. */
   add(links: string[]): Promise<void>;
   next(): URL | undefined;
