@@ -25,7 +25,7 @@ export function cleanPhrase(text: string, language: string): string {
     .replace(/ +/g, ' ')
     // Of the marks that end up side by side, the strongest stays.
     .replace(/ ?[.,;:!?…](?: ?[.,;:!?…])*/g, (marks) => [...'?!.…;:,'].find((mark) => marks.includes(mark)) ?? '')
-    .replace(/^[ .,;:!?…-]+/, '')
+    .replace(/^(?:[ .,;:!?…]|-(?!\d))+/, '')
     .trim();
   return hasWords(cleaned) ? cleaned : '';
 }

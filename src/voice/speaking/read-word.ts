@@ -8,6 +8,9 @@ const EMOTICON = /^(?:[:;=]['-]?[()DPpOo3/|]|<3|\^_*\^|[xX]D|[>T-][_.][<T-]|:[a-
 /** Longer than any word: a key, a hash or a blob. */
 const GIBBERISH = /^[!-~]{64}/;
 const MONTH = /^(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?$/;
+const DASH = /^[-–]$/;
+/** What a dash joins to another of its kind, besides numbers. */
+const RANGE_END = /^(?:[AaPp][Mm]|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat|Sun)$/;
 /** In other languages, a word this short before a full stop may be an abbreviation or an ordinal. */
 const SHORT_WORD = 5;
 const CLOSER = /[\p{P}`~|>\p{Extended_Pictographic}\p{Emoji_Modifier}]|\u200d|\ufe0f/u;
@@ -24,6 +27,10 @@ function breakAt(marks: string): Break {
   if (/[!?。！？؟।]|(?<!\.)\.(?!\.)/.test(marks)) return Break.sentence;
   return /[,;:…—–，、；：،|]|\.\.|^--?$/.test(marks) ? Break.clause : Break.word;
 }
+
+/** Only the first character of `next` is sure to be written. */
+const joinsRange = (previous: string, next: string): boolean =>
+  RANGE_END.test(previous) ? /^[\dMTWFS]/.test(next) : /\d/.test(previous) && /^\d/.test(next);
 
 /** Whether reading `word` takes the whole of the next word, and not only its first character. */
 export function needsNextWord(word: string, language: string): boolean {
@@ -53,8 +60,9 @@ export function readWord(word: string, previous: string, next: string, language:
   }
   const beforeNumber = /^\d/.test(next);
   const insideDate = beforeNumber && end === ',' && MONTH.test(previous) && /^\d/.test(core);
-  const insideRange = beforeNumber && /^[-–]$/.test(word) && /\d/.test(previous);
+  const insideRange = DASH.test(word) ? joinsRange(previous, next) : DASH.test(next) && RANGE_END.test(word);
+  const insidePrice = /\d,[-–]$/.test(word);
   const besideNumber = beforeNumber || /\d|^\p{Sc}$|^(sq|fl|°[CF]?)$/u.test(core);
-  const glued = insideDate || insideRange || (after === Break.word && (besideNumber || !hasWords(core)));
+  const glued = insideDate || insideRange || insidePrice || (after === Break.word && (besideNumber || !hasWords(core)));
   return { said: word, after: glued ? Break.none : after };
 }

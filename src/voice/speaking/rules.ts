@@ -14,6 +14,8 @@ export const pattern = (parts: TemplateStringsArray, ...values: string[]): RegEx
 export const START = String.raw`(?<![\p{L}\d]|\d[.,])`;
 export const END = String.raw`(?![\p{L}\d]|[.,]\d)`;
 
+export const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
+
 /** In order: each rule sees what the ones before it left. */
 export const applyRules = (rules: readonly Rule[], text: string): string =>
   rules.reduce((result, [search, replacement]) => result.replace(search, replacement as string), text);

@@ -1,8 +1,10 @@
-import { anyOf, applyRules, END, pattern, type Rule, START } from './rules.ts';
+import { anyOf, applyRules, EMAIL, END, pattern, type Rule, START } from './rules.ts';
 import { CURRENCIES, counted, UNITS } from './units.ts';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)`;
+const DAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
+const DAY = `(?:${DAYS.join('|')}|Mon|Tues?|Wed|Thu(?:rs)?|Fri|Sat|Sun)`;
 const NUMBER = String.raw`\d+(?:,\d{3})*(?:\.\d+)?`;
 const CURRENCY = anyOf(CURRENCIES.keys());
 const SCALE = '(?: (?:thousand|[mb]illion|trillion)|[kKmMBT]|bn)';
@@ -14,7 +16,7 @@ const ordinals = new Intl.PluralRules('en', { type: 'ordinal' });
 
 const ordinal = (day: string): string => `${Number(day)}${ORDINAL_ENDINGS[ordinals.select(Number(day))]}`;
 const digitByDigit = (text: string): string => (text.match(/\d+/g) ?? []).map((run) => [...run].join(' ')).join(', ');
-const monthNamed = (start: string): string => MONTHS.find((month) => month.startsWith(start)) ?? start;
+const inFull = (start: string): string => [...MONTHS, ...DAYS].find((name) => name.startsWith(start)) ?? start;
 const scaled = (amount: string, scale: string): string => `${amount} ${SCALES[scale.toLowerCase()] ?? scale.trim()}`;
 const pairOfDigits = (digits: string): string => digits.replace(/^0/, 'oh ');
 
@@ -41,22 +43,31 @@ function year(digits: string): string {
   return `${digits.slice(0, 2)} ${digits.endsWith('00') ? 'hundred' : pairOfDigits(digits.slice(2))}`;
 }
 
-function date(match: string, month: string, day: string, fullYear: string): string {
+function date(match: string, month: string, day: string, fullYear?: string): string {
   const name = MONTHS[Number(month) - 1];
-  return name && Number(day) >= 1 && Number(day) <= 31 ? `${name} ${ordinal(day)}, ${fullYear}` : match;
+  return name && Number(day) >= 1 && Number(day) <= 31
+    ? `${name} ${ordinal(day)}${fullYear ? `, ${fullYear}` : ''}`
+    : match;
 }
 
 const address = (text: string): string =>
   text.replace(/[.@_+-]/g, (mark) => ` ${{ '.': 'dot', '@': 'at', _: 'underscore', '+': 'plus', '-': 'dash' }[mark]} `);
 
+const rangeOf = (name: string): Rule => [
+  pattern`\b(${name}) ?[-–] ?(${name})\b`,
+  (_, from, to) => `${inFull(from)} to ${inFull(to)}`,
+];
+
 const RULES: Rule[] = [
-  [/(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, address],
+  [EMAIL, address],
   [
     /(?<=\w\w)\.(?=(?:com|org|net|io|ai|dev|app|gov|edu|co|uk|de|[jt]s|py|md|txt|pdf|json|csv|html|png|jpg)\b)/g,
     ' dot ',
   ],
   [/\b(\d{4})-(\d\d)-(\d\d)(T(?=\d)|\b)/g, (all, y, m, d, t) => date(all, m, d, y) + (t ? ' at ' : '')],
   [/\b(\d\d?)\/(\d\d?)\/(\d{4}|\d\d)\b/g, (all, a, b, y) => (Number(a) > 12 ? date(all, b, a, y) : date(all, a, b, y))],
+  rangeOf(DAY),
+  rangeOf(MONTH),
   [/\+\d{1,3}(?:[ .-]?\(?\d{1,5}\)?){2,6}/g, (all) => (all.length > 8 ? `plus ${digitByDigit(all)}` : all)],
   [
     /(?:\(\d{3}\) ?|\b(?:1-)?\d{3}[-.])\d{3}[-.]\d{4}\b|\b\d{3}-(?!\d\d00)\d{4}\b|\b0\d{2,4}(?:[ -]\d{3,6}){1,2}\b/g,
@@ -70,6 +81,7 @@ const RULES: Rule[] = [
   [pattern`(?<![\p{L}\d.])\.(?=\d)`, '0.'],
   [pattern`(\p{Sc})(${NUMBER})(${SCALE})? ?[-–] ?\1?(${NUMBER})`, '$2$3 to $1$4'],
   [/(?<=\d) - (?=\d+ ?=)/g, ' minus '],
+  [/(?<=\d) \/ (?=\d)|(?<=\d)\/(?=\d+ ?=)/g, ' divided by '],
   [pattern`(?<![\p{L}\d-])(\d[\d:.,]{0,20}(?:%|°[CF]?| ?[apAP][mM])?)(?:[-–]| [-–] )(?=\d[\d:.,]*(?![\d-]))`, '$1 to '],
   [
     pattern`(?<!\p{L})(${CURRENCY}) ?(${NUMBER})(${SCALE})?${END}(?: (?:USD|dollars)\b)?`,
@@ -84,13 +96,13 @@ const RULES: Rule[] = [
   [/(?<![\d:.])(\d\d?)(?:[:.]([0-5]\d)(?::\d\d)?)? ?([ap])\.?m\b/gi, time],
   [/(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?![\d:])/g, (all, hour, minute) => time(all, hour, minute)],
   [/(?<=\d):(?=\d)/g, ' to '],
-  [pattern`\b(${MONTH}) ([0-2]?\d|3[01])(?:st|nd|rd|th)?${END}`, (_, m, d) => `${monthNamed(m)} ${ordinal(d)}`],
+  [pattern`\b(${MONTH}) ([0-2]?\d|3[01])(?:st|nd|rd|th)?${END}`, (_, m, d) => `${inFull(m)} ${ordinal(d)}`],
   [
     pattern`(?<![\w.,]|the )([0-2]?\d|3[01])(?:st|nd|rd|th)? (${MONTH})\b`,
-    (_, d, m) => `the ${ordinal(d)} of ${monthNamed(m)}`,
+    (_, d, m) => `the ${ordinal(d)} of ${inFull(m)}`,
   ],
   [/(\d?) ?([¼½¾⅓⅔⅛])/g, (_, whole, part) => `${whole} ${part.normalize('NFKC').replace('⁄', '/')}`],
-  [/\b24\/7\b/g, '24 7'],
+  [/\b(?:24\/7|50\/50)\b/g, (all) => all.replace('/', ' ')],
   [
     /(?<![\d/])(\d+ )?([1-7])\/([23458])(?![\d/])/g,
     (all, whole, top, bottom) =>
@@ -102,8 +114,10 @@ const RULES: Rule[] = [
     pattern`(?<=half|thirds?|quarters?|eighths?) (${anyOf(UNITS.keys())})\b`,
     (_, unit) => counted('', UNITS.get(unit) ?? ''),
   ],
+  [/(?<=\b(?:on|due|until) )(\d\d?)\/(\d\d?)\b(?!\/| of\b)/gi, (all, month, day) => date(all, month, day)],
   [/(?<=\d)\/(?=\d)/g, ' out of '],
   [/\b(\d)['′] ?(\d\d?)["″]/g, '$1 foot $2'],
+  [/\b(\d+) ?h ?(\d\d?) ?m(?:in)?\b/g, '$1 h $2 min'],
   [
     pattern`${START}(${NUMBER}) ?(${anyOf(UNITS.keys())})(?![\p{L}\d'’])`,
     (_, n, unit) => counted(n, UNITS.get(unit) ?? ''),

@@ -1,4 +1,4 @@
-import { anyOf, applyRules, END, pattern, type Rule, START } from '../rules.ts';
+import { anyOf, applyRules, EMAIL, END, pattern, type Rule, START } from '../rules.ts';
 import type { Language } from './language.ts';
 import { LANGUAGE_RULES } from './languages.ts';
 
@@ -14,6 +14,8 @@ const CURRENCIES: Record<string, string> = {
   MXN: 'MXN',
 };
 const CURRENCY = anyOf(Object.keys(CURRENCIES));
+const CURRENCY_NAME = '(?:pesos|dólares|euros|Dollar|MXN|USD)';
+const GROUPED = String.raw`[1-9]\d{0,2}(?:,\d{3})+`;
 /** By the names that `Intl` knows. */
 const UNITS: Record<string, string> = {
   km: 'kilometer',
@@ -37,7 +39,13 @@ const UNITS: Record<string, string> = {
 /** These languages group digits with full stops, but a model may write its decimals the English way. */
 const amountOf = (written: string): number => Number(written.replace(/\.(?=\d{3}(?!\d))/g, '').replace(',', '.'));
 
-function rulesFor(code: string, { leading, trailing, words, signs, time, rules }: Language): Rule[] {
+/** Mexico, and many a model, write "1,500.00". Such a comma is dropped where it cannot be the decimal mark. */
+const ENGLISH_GROUPS: Rule = [
+  pattern`${START}(?:${GROUPED}(?:,\d{3}|\.\d+)|[1-9]\d{0,2},000|(?<=[$£] ?)${GROUPED}|${GROUPED}(?= ${CURRENCY_NAME}))${END}`,
+  (number) => number.replaceAll(',', ''),
+];
+
+function rulesFor(code: string, { leading, trailing, beforeDate, words, signs, time, rules }: Language): Rule[] {
   const formats = new Map<string, Intl.NumberFormat>();
   function say(amount: number, options: Intl.NumberFormatOptions): string {
     const key = JSON.stringify(options);
@@ -81,19 +89,28 @@ function rulesFor(code: string, { leading, trailing, words, signs, time, rules }
     },
   ];
 
+  const shortDate: Rule = [
+    pattern`(?<=${beforeDate ?? '(?!)'} )(\d\d?)\.(\d\d?)(?:\.(\d\d)${END}|(?=\.(?!\d)))`,
+    (all, day, month, year) => date(all, year && `20${year}`, month, day),
+  ];
+
   return [
-    [
-      /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g,
-      (all) => all.replace(/[.@]/g, (mark) => ` ${mark === '.' ? words.dot : words.at} `),
-    ],
+    [EMAIL, (all) => all.replace(/[.@]/g, (mark) => ` ${mark === '.' ? words.dot : words.at} `)],
     abbreviation(leading, String.raw`\.`),
     abbreviation(trailing, String.raw`(?:\.(?! ?$)|(?=\. ?$))`),
     [/\b(\d{4})-(\d\d)-(\d\d)\b/g, (all, year, month, day) => date(all, year, month, day)],
     [/\b(\d\d?)[./](\d\d?)(?:[./](\d{4})\b|\.(?= \p{Ll}))/gu, (all, day, month, year) => date(all, year, month, day)],
+    shortDate,
+    ENGLISH_GROUPS,
+    [/(?<=\d),[-–](?!\d)/g, ''],
+    [/º(?=[CF]\b)/g, '°'],
+    [/−(?=\d)/g, '-'],
+    [pattern`\$ ?(?=${NUMBER}(?:${SCALE})?(?: de)? ${CURRENCY_NAME})`, ''],
+    [/(?<=\d) [-−] (?=\d+ ?=)/g, ` ${words.minus} `],
     [/(?:\+|(?<![\d.,:])0)\d[\d /-]{5,20}\d/g, (all) => all.replace(/[ /-]+/g, ',').replace(/\d/g, ' $&')],
     [pattern`(?<=\d) ?[-–] ?(?=\d)`, ` ${words.to} `],
     [
-      /(?<![\d:])([01]?\d|2[0-4])(?::|\.(?=\d\d Uhr))([0-5]\d)(?![\d:])(?: h\b)?/g,
+      /(?<![\d:])([01]?\d|2[0-4])(?::|\.(?=\d\d Uhr))([0-5]\d)(?![\d:])(?: h(?:oras)?\b)?/g,
       (_, hour, minute) => time(Number(hour), Number(minute)),
     ],
     [
@@ -105,7 +122,7 @@ function rulesFor(code: string, { leading, trailing, words, signs, time, rules }
       (_, sign, amount, scale) => money(sign, amount, scale),
     ],
     [
-      pattern`${START}(${NUMBER}) ?(${anyOf(Object.keys(UNITS))})(?![\p{L}\d'])`,
+      pattern`${START}(${NUMBER}) ?(${anyOf(Object.keys(UNITS))})(?![\p{L}\d'²])`,
       (_, amount, unit) => say(amountOf(amount), { style: 'unit', unit: UNITS[unit], unitDisplay: 'long' }),
     ],
     [pattern`${START}(\d+)\.(\d\d?)${END}`, '$1,$2'],
