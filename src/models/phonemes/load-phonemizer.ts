@@ -11,6 +11,8 @@ const PART = new RegExp(
 );
 /** eSpeak spells out hums that have no vowel. */
 const HUM = /\b(?:m+-?hm+|mm+)\b(?<!\d ?mm)/gi;
+/** eSpeak reads "Option A is" with the article, unless a hyphen follows the letter. */
+const LETTER_A = /(?<=\p{L} )A(?= \p{Ll})/gu;
 
 /** A phoneme without its stress or length, or a mark of palatalisation. */
 const SOUND = /ʲ|[^_ ˈˌːʲ]+/g;
@@ -26,9 +28,10 @@ export async function loadPhonemizer(
 ): Promise<(text: string) => string[]> {
   const espeak = await loadEspeak(engineFolder, accent);
   const isLatin = writesLatin(accent);
+  const letterA = accent.startsWith('en') ? 'A-' : 'A';
 
   return (text) => {
-    const plain = text.normalize('NFKC').replace(HUM, 'hmm');
+    const plain = text.normalize('NFKC').replace(HUM, 'hmm').replace(LETTER_A, letterA);
     const clauses: string[] = [];
     // eSpeak would spell out words in other scripts, and it drops punctuation, which the voices need for their intonation.
     for (const [, words = '', mark = ''] of (isLatin ? plain.replace(FOREIGN, ' ') : plain).matchAll(CLAUSE)) {
