@@ -10,8 +10,8 @@ export async function buildFolder(target: string, build: (draft: string) => Prom
   const parent = dirname(target);
   const prefix = `${basename(target)}.draft-`;
   for (const name of await readdir(parent)) {
-    const abandoned = name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10));
-    if (abandoned) await remove(join(parent, name));
+    if (name.startsWith(prefix) && !isAnotherProcess(Number.parseInt(name.slice(prefix.length), 10)))
+      await remove(join(parent, name));
   }
   const draft = await mkdtemp(join(parent, `${prefix}${process.pid}-`));
   try {
@@ -43,7 +43,9 @@ async function flushFiles(folder: string): Promise<void> {
   }
 }
 
-function isRunning(pid: number): boolean {
+/** In a container, the process that was killed over a draft had the same id as this one. */
+function isAnotherProcess(pid: number): boolean {
+  if (pid === process.pid) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {
