@@ -55,12 +55,11 @@ export type HandoverReason = z.infer<typeof handoverReason>;
 export const source = z.object({ document_id: z.string(), title: z.string(), url: z.string().nullable() });
 export type Source = z.infer<typeof source>;
 
-/** The `text` of a message whose role is `event`. A page shows its own words for it. */
-
 export const chatMessage = z.object({
   /** Counts from 1 in each conversation, with no gaps. */
   seq: z.number(),
   role: z.enum(['visitor', 'bot', 'operator', 'event']),
+  /** For an `event`: `escalated`, `joined` or `resolved`. A page shows its own words for it. */
   text: z.string(),
   at: z.string(),
   /** The operator's name, on their messages and on `joined`. */
