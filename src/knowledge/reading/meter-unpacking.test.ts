@@ -32,6 +32,7 @@ test.each([
   ['a page that is packed twice', () => pdfWith(twice(padded(48 * MB)))],
   ['a page in Brotli', () => pdfWith(stream(brotliCompressSync(padded(48 * MB), quickly), '/Filter/BrotliDecode'))],
   ['a form', () => pdfWith(stream(`${WORDS}/X Do`), twice(padded(48 * MB), FORM))],
+  ['its text', () => pdfWith(flate(`BT /F 0.01 Tf 50 800 Td ${`(${'a'.repeat(500)}) Tj 0 -0.1 Td `.repeat(6000)} ET`))],
   ['many pages together', () => pdfWith(flate(padded(8 * MB)), 'null', 1000)],
 ])('a PDF is refused when %s swells', (_what, make) =>
   expect(readPdf(make())).rejects.toThrow('unpacks to far more than its size'),

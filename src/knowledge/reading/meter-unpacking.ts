@@ -3,6 +3,8 @@ import { Unreadable } from './unreadable.ts';
 export interface UnpackingMeter {
   /** Fails if a limit has been passed. pdf.js reads on past a stream that fails, so its own errors do not tell. */
   check(): void;
+  /** Counts a run of text, which costs far more to read than its bytes do to unpack. */
+  countText(text: string): void;
   /** Adds a page's allowance: what pages share, such as a letterhead, is unpacked anew for each. */
   turnPage(): void;
   stop(): void;
@@ -18,7 +20,11 @@ const MB = 2 ** 20;
 const MAX_STREAM_BYTES = 128 * MB;
 const MAX_FILE_BYTES = 400 * MB;
 const FREE_BYTES = 32 * MB;
-const BYTES_A_PAGE = MB;
+const BYTES_A_PAGE = MB / 2;
+/** In characters, of which a run counts for at least `RUN_CHARACTERS`. */
+const MAX_PAGE_TEXT = 1_000_000;
+const TEXT_A_PAGE = 10_000;
+const RUN_CHARACTERS = 10;
 /** Real text and drawings shrink to between a third and a tenth. */
 const MAX_RATIO = 20;
 /** The constructor of `DecodeStream` assigns this field. */
@@ -33,13 +39,17 @@ class MeteredDecompression {
 
   constructor(format: ConstructorParameters<typeof DecompressionStream>[0]) {
     const { readable, writable } = new NativeDecompression(format);
+    const chunks: Uint8Array[] = [];
     let total = 0;
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
         total += chunk.length;
-        // It ends quietly, since after an error pdf.js would start again with its own decoder.
+        // It ends quietly and empty, since after an error pdf.js would start again with its own decoder.
         if (admit?.(chunk.length, total) === false) controller.terminate();
-        else controller.enqueue(chunk);
+        else chunks.push(chunk);
+      },
+      flush(controller) {
+        for (const chunk of chunks) controller.enqueue(chunk);
       },
     });
     this.readable = readable.pipeThrough(meter);
@@ -77,6 +87,8 @@ function catchDecoders(): void {
  */
 export function meterUnpacking(fileBytes: number): UnpackingMeter {
   let left = Math.min(MAX_FILE_BYTES, FREE_BYTES + MAX_RATIO * fileBytes);
+  let textLeft = MAX_PAGE_TEXT + MAX_RATIO * fileBytes;
+  let pageText = 0;
   let isOver = false;
   admit = (more, total) => {
     left -= more;
@@ -92,7 +104,13 @@ export function meterUnpacking(fileBytes: number): UnpackingMeter {
         'This PDF unpacks to far more than its size, and is over the limit. Print it to a new PDF, or split it into smaller files.',
       );
     },
+    countText(text) {
+      pageText += Math.max(RUN_CHARACTERS, text.length);
+      isOver ||= pageText > Math.min(MAX_PAGE_TEXT, textLeft);
+    },
     turnPage() {
+      textLeft += TEXT_A_PAGE - pageText;
+      pageText = 0;
       left += BYTES_A_PAGE;
     },
     stop() {

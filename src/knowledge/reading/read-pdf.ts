@@ -4,6 +4,24 @@ import { meterUnpacking, type UnpackingMeter } from './meter-unpacking.ts';
 import { pdfBlocks, type Run } from './pdf-blocks.ts';
 import { Unreadable } from './unreadable.ts';
 
+type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>['getPage']>>;
+type TextContent = Awaited<ReturnType<Page['getTextContent']>>;
+
+/** Takes a page's text as it is found, so that one with no end of it is given up early. */
+async function readItems(page: Page, meter: UnpackingMeter): Promise<TextContent['items']> {
+  const batches: TextContent['items'][] = [];
+  const stream: ReadableStream<TextContent> = page.streamTextContent();
+  // pdf.js stops when nothing more is taken, whereas cancelling can hang it.
+  for await (const { items } of stream.values({ preventCancel: true })) {
+    for (const item of items) meter.countText('str' in item ? item.str : '');
+    meter.check();
+    batches.push(items);
+  }
+  meter.check();
+  meter.turnPage();
+  return batches.flat();
+}
+
 async function readPages(bytes: Uint8Array, meter: UnpackingMeter): Promise<Contents> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error: Error) => {
     if (error.name !== 'PasswordException') throw error;
@@ -13,9 +31,7 @@ async function readPages(bytes: Uint8Array, meter: UnpackingMeter): Promise<Cont
     const pages: Run[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const { items } = await page.getTextContent();
-      meter.check();
-      meter.turnPage();
+      const items = await readItems(page, meter);
       const upright = page.getViewport({ scale: 1 });
       pages.push(
         items.flatMap((item) => {
@@ -37,7 +53,8 @@ async function readPages(bytes: Uint8Array, meter: UnpackingMeter): Promise<Cont
       warnings: blank.length ? [`These pages have no text, and may be scans: ${listed}.`] : [],
     };
   } finally {
-    await pdf.loadingTask.destroy();
+    // Not awaited, since it waits for ever for a page that was given up.
+    pdf.loadingTask.destroy().catch(() => {});
   }
 }
 
