@@ -240,7 +240,9 @@ test.skipIf(!chromiumPath || !dataDir)(
   { timeout: 900_000 },
   async () => {
     const beckon = await beckonForTest({ voice: true });
-    const profile = await browserForTest({ microphone: join(dataDir, 'speech/sentences/libri-1688-142285-0004.wav') });
+    const microphone = join(dataDir, 'speech/sentences/libri-1688-142285-0004.wav');
+    // An orb that is painted in software while she thinks takes the processor from the models.
+    const profile = await browserForTest({ microphone, reducedMotion: 'reduce' });
     await profile.addInitScript(watchPlayback);
     const { page } = await openPage(profile, beckon.url);
     await textOf(page, '.heard').toMatch(/statement of having been .* best of all/i);

@@ -4,12 +4,35 @@ import { expect, onTestFinished } from 'vitest';
 /** Suites that need a browser are skipped without it. */
 export const chromiumPath = process.env.BECKON_TEST_CHROMIUM;
 
+const DISABLED_FEATURES = [
+  // The address bar's hidden pop-ups cost each window more than the page under test.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  // This list replaces Playwright's own, so these are repeated from there.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'ThirdPartyStoragePartitioning',
+];
+
 /**
  * A browser profile that is closed when the current test ends, and fails the test if a page threw or broke its
  * content security policy. `microphone` is a WAV file to play once, `true` for a beeping device, or `'denied'`.
  */
 export async function browserForTest({ microphone = undefined, ...options } = {}) {
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-gpu'];
+  args.push(`--disable-features=${DISABLED_FEATURES}`);
   if (microphone) args.push('--use-fake-device-for-media-stream');
   if (microphone === 'denied') args.push('--deny-permission-prompts');
   else args.push('--use-fake-ui-for-media-stream');
