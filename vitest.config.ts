@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongFilesFirst } from './test/support/long-files-first.ts';
 import { postgresBin } from './test/support/postgres.ts';
 
 const ONLY_ON_POSTGRES = '{src,test,bench}/**/*.postgres.test.ts';
@@ -25,6 +26,7 @@ export default defineConfig({
     hookTimeout: 900_000,
     expect: { poll: { timeout: 30_000, interval: 25 }, requireAssertions: true },
     maxWorkers: 2,
+    sequence: { sequencer: LongFilesFirst },
     projects: [
       {
         extends: true,
