@@ -50,6 +50,9 @@ describe('listening', () => {
 
   test('two minutes without a break are all transcribed, even when they come in one frame', async () => {
     const things = 'apple garden window doctor river mountain yellow kitchen winter island music paper'.split(' ');
+    const filler = await rig.speaker.say(
+      'while the others were busy making dinner for everyone in the house next door',
+    );
     const parts = [];
     for (const thing of things) {
       parts.push(
@@ -57,7 +60,7 @@ describe('listening', () => {
           `and then we all talked for a very long time about the ${thing} that my brother had seen on his way home from work`,
         ),
       );
-      parts.push(await rig.speaker.say('while the others were busy making dinner for everyone in the house next door'));
+      parts.push(filler);
     }
     const client = await connect(rig.beckon, { streaming: true });
     client.socket.send(pcmOf(joined(...parts, silence(2000))));
