@@ -104,8 +104,9 @@ export function createTurns(parts: TurnsParts, client: Client, after: Promise<vo
     amendableUntil = spoken ? performance.now() + SAME_MOMENT_MS : 0;
     next.commit();
     settled = next.settled.then(() => {
-      idleSince = performance.now();
       const soundedAt = next.clock.startedAt();
+      // The owner may have answered while the chat was still being written.
+      idleSince = soundedAt === undefined ? performance.now() : Math.min(performance.now(), next.clock.endsAt());
       if (askedAt !== undefined && soundedAt !== undefined) parts.replyTimes.add(soundedAt - askedAt);
       if (latest === next && !draft) parts.warm();
     });
