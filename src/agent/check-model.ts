@@ -1,7 +1,7 @@
 import type { Slot } from '../models/slot.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import type { LanguageModel } from './language-model.ts';
 import { ModelError } from './model-error.ts';
-import { readPrompt } from './read-prompt.ts';
 
 const TIMEOUT_MS = 60_000;
 

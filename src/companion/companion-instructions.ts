@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Instruction } from '../agent/toolbox.ts';
 import { PREFERENCES } from '../settings/keys.ts';
 import { personalityFiles } from '../settings/personality-files.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** The owner's own personality is read anew for each turn, so that an edit to its file is heard in the next reply. */

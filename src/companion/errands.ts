@@ -1,6 +1,6 @@
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Announcement } from '../protocol/notifications.ts';
 import { HttpError } from '../server/http-error.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 
 /** What other programs have asked her to say, or to ask the owner, in the order that it came. */
 export interface Errands {

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Access, Scope } from '../agent/audiences.ts';
-import { readPrompt } from '../agent/read-prompt.ts';
 import { defineTool } from '../agent/tool.ts';
 import { mayAccess } from '../agent/tool-gate.ts';
 import type { Toolbox } from '../agent/toolbox.ts';
 import type { Database } from '../db/schema.ts';
 import type { Passage } from '../protocol/knowledge.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import type { FindPassages } from './find-passages.ts';
 
 const TOOL_PASSAGES = 5;

@@ -1,5 +1,5 @@
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Announcement, Notification } from '../protocol/notifications.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Notifications } from './notifications.ts';
 import { inQuietHours } from './quiet-hours.ts';

@@ -1,8 +1,8 @@
 import type { Scope } from '../agent/audiences.ts';
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Core } from '../core.ts';
 import type { TrialAnswer } from '../protocol/support.ts';
 import type { Job } from '../queue/queue.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import { admitsNotKnowing } from './cues.ts';
 import type { Drafts } from './drafts.ts';
 import type { Edit, EditSession } from './edit-session.ts';

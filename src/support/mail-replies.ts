@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Mailer } from '../apps/open-apps.ts';
 import type { Core } from '../core.ts';
 import type { Database } from '../db/schema.ts';
 import type { Job } from '../queue/queue.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import { findSession, messagesOf } from './session-rows.ts';
 
 export const MAIL_AFTER_MS = 2 * 60_000;

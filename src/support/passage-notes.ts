@@ -1,10 +1,10 @@
 import type { Scope } from '../agent/audiences.ts';
 import { clipToTokens, estimateTokens } from '../agent/fit-context.ts';
-import { readPrompt } from '../agent/read-prompt.ts';
 import type { Instruction, Occasion } from '../agent/toolbox.ts';
 import type { Knowledge } from '../knowledge/open-knowledge.ts';
 import type { Passage } from '../protocol/knowledge.ts';
 import type { Source } from '../protocol/support.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 
 interface PassageNotes {
   /** Puts what bears on a visitor's question in front of it, so that the model need not think of searching. */

@@ -3,7 +3,6 @@ import { ACCESS, type Scope } from '../agent/audiences.ts';
 import { botInstructions } from '../agent/bot-instructions.ts';
 import { estimateTokens } from '../agent/fit-context.ts';
 import { ModelError } from '../agent/model-error.ts';
-import { readPrompt } from '../agent/read-prompt.ts';
 import { defineTool, type Tool } from '../agent/tool.ts';
 import type { Core } from '../core.ts';
 import { StorageUnavailableError } from '../db/storage-unavailable.ts';
@@ -11,6 +10,7 @@ import type { Knowledge } from '../knowledge/open-knowledge.ts';
 import type { Bot } from '../protocol/bots.ts';
 import { SetupError } from '../protocol/setup-error.ts';
 import type { ChatMessage, HandoverReason, TrialAnswer } from '../protocol/support.ts';
+import { readPrompt } from '../settings/read-prompt.ts';
 import { acceptsPerson, admitsNotKnowing, asksForPerson, promisesPerson } from './cues.ts';
 import { createPassageNotes } from './passage-notes.ts';
 

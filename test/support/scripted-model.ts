@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { readPrompt } from '../../src/agent/read-prompt.ts';
+import { readPrompt } from '../../src/settings/read-prompt.ts';
 
 const asks = (prompt) => (request) => request.messages[0].content === readPrompt(prompt);
 export const isLearning = asks('facts/learn');

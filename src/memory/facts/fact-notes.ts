@@ -1,6 +1,6 @@
-import { readPrompt } from '../../agent/read-prompt.ts';
 import { mayAccess } from '../../agent/tool-gate.ts';
 import type { Instruction, Occasion } from '../../agent/toolbox.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { FactFinder, Known } from './fact-finder.ts';
 import { turnOf } from './turn-of.ts';

@@ -1,8 +1,8 @@
 import { estimateTokens } from '../../agent/fit-context.ts';
 import { ModelError } from '../../agent/model-error.ts';
-import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Core } from '../../core.ts';
 import type { Job } from '../../queue/queue.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import type { FactFinder } from './fact-finder.ts';
 import type { Facts } from './facts.ts';
 import { type Lesson, readLessons } from './read-lessons.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { readPrompt } from '../../agent/read-prompt.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import { category, MAX_FACT_CHARACTERS } from '../../protocol/facts.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import { clausesOf } from './clauses-of.ts';
 import type { FactFinder } from './fact-finder.ts';
 import { bulleted } from './fact-notes.ts';

@@ -1,8 +1,8 @@
-import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Instruction } from '../../agent/toolbox.ts';
 import type { Core } from '../../core.ts';
 import type { Database } from '../../db/schema.ts';
 import type { Job } from '../../queue/queue.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import { quoteLine, shorten, spokenLines } from './spoken-lines.ts';
 import { untrustedIn } from './untrusted-in.ts';
 

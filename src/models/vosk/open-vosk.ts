@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import type { Logger } from 'pino';
+import { expandHome } from '../../settings/expand-home.ts';
 import { startInference } from '../inference/start-inference.ts';
 import type { Transcriber } from '../speech.ts';
 import type { ModelStore } from '../store/model-store.ts';
@@ -14,7 +13,7 @@ const ADVICE =
 export async function openVosk(setup: { store: ModelStore; log: Logger; folder: string }): Promise<Transcriber> {
   const { store, log, folder } = setup;
   if (!folder) throw new Error(`Vosk needs a model. ${ADVICE}.`);
-  const model = resolve(folder.replace(/^~(?=[/\\])/, homedir));
+  const model = expandHome(folder);
   if (!existsSync(model)) throw new Error(`There is no Vosk model at ${model}. ${ADVICE}.`);
   const inference = await startInference<VoskMethods, VoskOptions>({
     name: 'Vosk',

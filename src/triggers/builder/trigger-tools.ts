@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Scope } from '../../agent/audiences.ts';
-import { readPrompt } from '../../agent/read-prompt.ts';
 import { defineTool, type Tool } from '../../agent/tool.ts';
 import type { Occasion, Toolbox } from '../../agent/toolbox.ts';
 import type { Core } from '../../core.ts';
 import { schedule, type Trigger, triggerFields } from '../../protocol/triggers.ts';
 import { inWords } from '../../settings/local-time.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import { concerns, isBuilder } from '../concerns.ts';
 import { pickOne } from '../pick-one.ts';
 import type { RunLog } from '../runs/run-log.ts';

@@ -1,11 +1,11 @@
 import { botInstructions } from '../../agent/bot-instructions.ts';
 import type { Brief } from '../../agent/create-agent.ts';
 import type { Message } from '../../agent/language-model.ts';
-import { readPrompt } from '../../agent/read-prompt.ts';
 import type { Core } from '../../core.ts';
 import type { Database } from '../../db/schema.ts';
 import type { Bot } from '../../protocol/bots.ts';
 import { inWords } from '../../settings/local-time.ts';
+import { readPrompt } from '../../settings/read-prompt.ts';
 import type { StoredTrigger } from '../stored-trigger.ts';
 import { messagesOf, stepsOf } from './steps.ts';
 import { inputOf, type StoredRun } from './stored-run.ts';

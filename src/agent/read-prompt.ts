@@ -1,1 +1,0 @@
-export { readPrompt } from '../settings/read-prompt.ts';
