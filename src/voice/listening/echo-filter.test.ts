@@ -14,7 +14,7 @@ const hers = voice(210, 7);
 const owners = voice(130, 5);
 
 /** Plays three seconds of her voice, and returns which frames of the microphone are taken for echo. */
-function listen(microphone) {
+function listen(microphone, arrival = (frame) => (frame + 1) * 32 + ((frame * 7) % 12)) {
   const start = Math.ceil(performance.now() / 8) * 8;
   const played = createPlayedSound();
   played.add(
@@ -25,7 +25,7 @@ function listen(microphone) {
   const filter = createEchoFilter(played);
   return Array.from({ length: 90 }, (_, frame) => {
     const samples = Float32Array.from({ length: 512 }, (_, index) => microphone((frame * 512 + index) / 16_000));
-    return filter.isEcho({ samples, arrivedAt: start + (frame + 1) * 32 + ((frame * 7) % 12) });
+    return filter.isEcho({ samples, arrivedAt: start + arrival(frame) });
   });
 }
 
@@ -36,3 +36,7 @@ test.each([0.03, 0.15, 0.5])('finds an echo that is %d s late, and still hears t
 });
 
 test('with no echo, takes nothing for one', () => expect(listen(owners)).not.toContain(true));
+
+test.each([3000, 3200])('a recording that arrives all at once, %d ms after she began, is no echo', (at) => {
+  expect(listen(voice(210, 0.1), () => at)).not.toContain(true);
+});

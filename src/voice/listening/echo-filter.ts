@@ -46,13 +46,15 @@ export function createEchoFilter(played: PlayedSound): EchoFilter {
     isEcho({ samples, arrivedAt }) {
       const number = count++;
       suspects.delete(number - FRAMES_KEPT);
+      const before = endedAt;
       // Frames arrive unevenly but were recorded evenly, so the earliest arrivals tell the time best.
       endedAt = arrivedAt - endedAt > RESYNC_MS ? arrivedAt : Math.min(arrivedAt, endedAt + FRAME_MS + 0.01);
       if (!played.soundedBetween(endedAt - MAX_ECHO_DELAY_MS - 300, endedAt)) return false;
       const heard = { spectrum: spectrumOf(samples), hop: Math.round((endedAt - FRAME_MS) / HOP_MS) };
       noise = Math.min(noise * NOISE_RISE + 1e-6, heard.spectrum.total);
       suspects.set(number, heard);
-      path.learn(heard);
+      // A recording's frames all come at one time, and would add up one chance likeness until it passed for an echo.
+      if (endedAt - before >= HOP_MS) path.learn(heard);
       return onlyEcho(heard);
     },
     clean(audio, from) {
