@@ -25,7 +25,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 900_000,
     expect: { poll: { timeout: 30_000, interval: 25 }, requireAssertions: true },
-    maxWorkers: 2,
+    // One more than the smallest machine's cores, since many tests wait on timers or on sound.
+    maxWorkers: 3,
     sequence: { sequencer: LongFilesFirst },
     projects: [
       {
