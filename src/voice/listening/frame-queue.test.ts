@@ -42,3 +42,15 @@ test('a stray byte does not turn the rest into noise', () => {
   queue.push(new Uint8Array(samples.buffer), 0);
   expect(queue.take(1)[0].samples[8] * 32_768).toBe(samples[8]);
 });
+
+test('long pieces are dated back once they keep pace, but not a recording that does so by chance', () => {
+  const startsOf = (...arrivals) => {
+    const queue = createFrameQueue();
+    return arrivals.map((now) => {
+      queue.push(new Uint8Array(100 * 1024), now);
+      return queue.take(100)[0].arrivedAt;
+    });
+  };
+  expect(startsOf(0, 1000, 4200).at(-1)).toBe(4200);
+  expect(startsOf(0, 3200, 6400).at(-1)).toBe(3232);
+});

@@ -38,10 +38,14 @@ export function createFrameQueue(): FrameQueue {
   const partial = Buffer.alloc(VAD_FRAME_SAMPLES * 2);
   let filled = 0;
   let pushedAt = Number.NEGATIVE_INFINITY;
+  let keptPace = false;
   return {
     push(bytes, now) {
       const sinceMs = now - pushedAt;
-      const spanMs = Math.abs(sinceMs - bytes.length / BYTES_PER_MS) <= JITTER_MS ? sinceMs : 0;
+      const keepsPace = Math.abs(sinceMs - bytes.length / BYTES_PER_MS) <= JITTER_MS;
+      // For a long piece, once may be chance: a recording can be just as long as the wait before it.
+      const spanMs = keepsPace && (keptPace || sinceMs <= 2 * JITTER_MS) ? sinceMs : 0;
+      keptPace = keepsPace;
       pushedAt = now;
       if (filled % 2 && startsWithWholeSample(bytes)) filled--;
       for (let offset = 0; offset < bytes.length; ) {
