@@ -15,7 +15,7 @@ export interface TurnTaking {
 
 export type Cue =
   | { type: 'start'; onset: number }
-  /** The speaker goes on, but the words so far are wanted. */
+  /** The speaker goes on, and the words so far may be looked at. */
   | { type: 'peek'; from: number; to: number }
   /** This part of a long utterance is final; later cues begin where it ends. */
   | { type: 'seal'; from: number; to: number }
@@ -42,7 +42,7 @@ const LEAD_IN = frames(320);
 const HEAD_START_MS = 400;
 /** Less than this is too little to tell a word from a noise. */
 const FIRST_PEEK = frames(400);
-const PEEK_EVERY = frames(320);
+const PEEK_EVERY = frames(64);
 /** A part this long is sealed at its next pause, which keeps the last window short. */
 const SEAL_AT_PAUSE = frames(12_000);
 /** Whisper takes 30 s at most, so a part with no pause is cut at its least speech-like frame. */

@@ -65,6 +65,8 @@ interface Setup extends Ears {
 const WAIT_AFTER_NOTHING_MS = 500;
 const SMART_TURN_FRAMES = 8000 / FRAME_MS;
 const WORD_FRAMES = 320 / FRAME_MS;
+/** For this long, a sound is looked at as often as can be until it shows words, since they may have to stop a reply. */
+const EAGER_FRAMES = 1000 / FRAME_MS;
 /** Half a word of her own echo is easily misheard as the owner's, and a wrong interruption costs more than a late one. */
 const SURE_OVER_ECHO = 0.5;
 
@@ -77,6 +79,7 @@ export function followUtterance(setup: Setup): Utterance {
   let look = new AbortController();
   let judging = Promise.resolve();
   let peeking = false;
+  let peekedTo = onset;
   let text = '';
   let atLastPause: { from: number; to: number; words: string } | undefined;
   let resumedAt = onset;
@@ -123,6 +126,7 @@ export function followUtterance(setup: Setup): Utterance {
 
   async function peek(from: number, to: number, signal: AbortSignal): Promise<void> {
     peeking = true;
+    peekedTo = to;
     // A failed peek costs nothing: the pause transcribes the same audio, and reports the fault if it is still there.
     const start = Math.max(from, to - Math.floor(setup.peekSpanMs() / FRAME_MS));
     const transcript = await read(start, to, signal, true).catch(() => undefined);
@@ -152,6 +156,9 @@ export function followUtterance(setup: Setup): Utterance {
     }
   }
 
+  const wantsPeek = (to: number): boolean =>
+    !peeking && (to - peekedTo >= WORD_FRAMES || (!spoke && to - onset <= EAGER_FRAMES));
+
   function lookAgain(): AbortSignal {
     look.abort();
     look = new AbortController();
@@ -160,7 +167,7 @@ export function followUtterance(setup: Setup): Utterance {
 
   return {
     follow(cue) {
-      if (cue.type === 'peek' && !peeking) void peek(cue.from, cue.to, lookAgain());
+      if (cue.type === 'peek' && wantsPeek(cue.to)) void peek(cue.from, cue.to, lookAgain());
       if (cue.type === 'pause') judging = judgePause(cue.from, cue.to, lookAgain());
       if (cue.type === 'seal') {
         const part = read(cue.from, cue.to, life.signal).then((transcript) => transcript.text);
