@@ -15,6 +15,8 @@ const FIRST_WINDOW_FRAMES = 5;
 const MAX_BREATH_FRAMES = 4;
 /** Bounds the time that a cancellation waits, and the memory that is kept for the work. */
 const MAX_WINDOW_FRAMES = 24;
+/** A slow processor needs half a window's playing time to make it, so one twice as long would come late. */
+const GROWTH = 1.5;
 /** Frames of less energy make no sound. Kokoro puts 300 ms of them before a phrase and 500 after it. */
 const SILENCE = -9;
 
@@ -36,7 +38,7 @@ serveInference(async (setup: KokoroOptions) => {
       const sounds = (value: number): boolean => value > SILENCE;
       const [from, to] = [Math.max(0, energy.findIndex(sounds)), energy.findLastIndex(sounds) + 1];
       const breath = energy.subarray(from, from + MAX_BREATH_FRAMES).filter((value) => value < 0).length;
-      for (const [start, end] of growingWindows(from, to, FIRST_WINDOW_FRAMES + breath, MAX_WINDOW_FRAMES)) {
+      for (const [start, end] of growingWindows(from, to, FIRST_WINDOW_FRAMES + breath, MAX_WINDOW_FRAMES, GROWTH)) {
         yield await vocode({ frames, tone }, start, end);
       }
     },
