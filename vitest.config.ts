@@ -24,7 +24,7 @@ export default defineConfig({
     // Real models share the cores with the tests. These limits only catch a hang; no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 900_000,
-    expect: { poll: { timeout: 30_000, interval: 25 }, requireAssertions: true },
+    expect: { poll: { timeout: 30_000, interval: 50 }, requireAssertions: true },
     // One more than the smallest machine's cores, since many tests wait on timers or on sound.
     maxWorkers: 3,
     sequence: { sequencer: LongFilesFirst },

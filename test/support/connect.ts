@@ -23,7 +23,9 @@ export async function connect(beckon, select = {}) {
     /** Waits for the next event of one of these types, after the one that it last returned. */
     async next(...types) {
       const find = () => events.findIndex(({ type }, index) => index >= cursor && types.includes(type));
-      await expect.poll(find, { interval: 5, timeout: 60_000, message: `waiting for ${types}` }).not.toBe(-1);
+      const signal = AbortSignal.timeout(60_000);
+      while (find() < 0 && !signal.aborted) await once(socket, 'message', { signal }).catch(() => {});
+      expect(find(), `waiting for ${types}`).not.toBe(-1);
       cursor = find() + 1;
       return events[cursor - 1];
     },

@@ -82,6 +82,7 @@ export async function startBeckon({
   }
 
   let url;
+  let asked = 0;
   const publicUrl = () => run.output.match(/reach it at (\S+)/)?.[1];
   while (!(publicOnly && publicUrl())) {
     url ??= run.output.match(/Beckon is at (\S+)/)?.[1];
@@ -91,7 +92,8 @@ export async function startBeckon({
       await close();
       throw new Error(`Beckon did not start: ${models?.error ?? ''}\n${run.output}`);
     }
-    await setTimeout(25);
+    // A first download takes a minute, and asking all the while would take the cores from it.
+    await setTimeout(url ? Math.min(500, 25 * ++asked) : 25);
   }
   const api = apiAt(url);
   return {
