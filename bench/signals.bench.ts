@@ -1,6 +1,7 @@
 // Signed signals through the real command, with fsync on and workers running against a model that answers at once.
 //
 //   npm run bench -- signals [--seconds N] [--backlog N]
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import type { RunCounts } from '../src/protocol/runs.ts';
@@ -11,6 +12,7 @@ import { startInstantModel } from './signals/instant-model.ts';
 import { NO_BUDGET_LIMIT, openSignalBot } from './signals/open-signal-bot.ts';
 import { CONNECTIONS, type Load, sendSignals } from './signals/send-signals.ts';
 import { spread } from './spread.ts';
+import { freePort, startProcess } from './start-process.ts';
 import { usingModel } from './voice/contender.ts';
 
 const { values: flags } = parseArgs({
@@ -20,6 +22,18 @@ const [duration, backlog] = [Number(flags.seconds), Number(flags.backlog)];
 if (!(duration >= 1 && backlog >= 1000 && backlog <= 250_000)) {
   throw new Error('--seconds takes 1 or more, and --backlog from 1000 to 250000.');
 }
+
+const [secret, port] = ['whsec_benchmark', await freePort()];
+const bare = await startProcess(
+  [process.execPath, join(import.meta.dirname, 'signals/store-nothing.ts'), secret, String(port)],
+  process.env,
+  () =>
+    fetch(`http://127.0.0.1:${port}/health`).then(
+      ({ url }) => new URL(url).origin,
+      () => undefined,
+    ),
+);
+const storingNothing = { url: `${bare.url}/v1/hooks/any`, secret };
 
 const beckon = await launchBeckon({ ...usingModel(await startInstantModel()), BECKON_CONTEXT_TOKENS: '200000' });
 const { call, newTrigger, pause, runsPerSecond } = await openSignalBot(beckon.url);
@@ -55,11 +69,12 @@ await pause(deep);
 await call('PATCH', '', { daily_token_budget: NO_BUDGET_LIMIT });
 
 const warming = await newTrigger(true);
-await sendSignals(warming, 1024, { duration: 2 });
+for (const target of [storingNothing, warming]) await sendSignals(target, 1024, { duration: 2 });
 await pause(warming);
 
 for (const bytes of [1024, 262_144]) {
-  console.log(`\n${bytes / 1024} KiB bodies`);
+  const ceiling = await sendSignals(storingNothing, bytes, { duration });
+  console.log(`\n${bytes / 1024} KiB bodies\n  storing nothing: ${shown(ceiling)}`);
   for (const parallel of [false, true]) {
     const trigger = await newTrigger(parallel);
     const sending = sendSignals(trigger, bytes, { duration });
@@ -67,7 +82,8 @@ for (const bytes of [1024, 262_144]) {
     const afterwards = await runsPerSecond(() => sleep(2000));
     await pause(trigger);
     const load = await sending;
-    console.log(`  ${parallel ? 'parallel' : 'in order'}: accepted ${shown(load)}`);
+    const share = Math.round((100 * load.perSecond) / ceiling.perSecond);
+    console.log(`  ${parallel ? 'parallel' : 'in order'}: accepted ${shown(load)}, ${share}% of storing nothing`);
     console.log(`    completed ${meanwhile} runs/s meanwhile, and ${afterwards} runs/s afterwards`);
   }
 }

@@ -1,8 +1,10 @@
-// Beckon alone, from the end of speech to the first sound of the reply, through the real command and its socket.
+// From the end of speech to the first sound of the reply, through the real command and its socket. With no work in the
+// background, the same engines are then run one after another as a baseline.
 //
 //   npm run bench -- voice [--clips N] [--voice Piper|Kokoro] [--messages N] [--load [--rate N]] [--json]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { modelsDir } from '../test/support/folders.ts';
 import { describeMachine } from './describe-machine.ts';
 import { figure, markdownTable } from './markdown-table.ts';
 import { measureUsage } from './measure-usage.ts';
@@ -12,11 +14,15 @@ import { evenly, findSpeech, inGroups, loadClips } from './voice/clips.ts';
 import { connectMicrophone } from './voice/connect-microphone.ts';
 import { enterBeckon } from './voice/contender.ts';
 import type { Turn } from './voice/describe-turn.ts';
+import { startPacedModel } from './voice/paced-model.ts';
 import { plantHistory } from './voice/plant-history.ts';
 import { playTurn } from './voice/play-turn.ts';
+import { runBaseline } from './voice/run-baseline.ts';
 import { startLoad } from './voice/start-load.ts';
+import { lasted } from './voice/turn-figures.ts';
 import { turnTable } from './voice/turn-table.ts';
 import { warmUp } from './voice/warm-up.ts';
+import { wordErrorRate } from './voice/word-error-rate.ts';
 import { wholeNumber } from './whole-number.ts';
 
 const HEALTH_EVERY_MS = 100;
@@ -75,13 +81,25 @@ clearInterval(probing);
 const load = await stopLoad?.();
 await beckon.stop();
 
+async function besideBaseline(): Promise<string> {
+  const model = await startPacedModel();
+  const groups = ['sentences', 'pauses', 'short'] as const;
+  const theirs = await runBaseline(modelsDir, flags.voice, model, inGroups(clips, ...groups)).finally(model.close);
+  const { median } = spread(theirs.flatMap(({ audibleMs }) => audibleMs ?? []));
+  const ratio = median / lasted(inGroups(turns['Streaming client'], 'sentences')).median;
+  const errors = [theirs, inGroups(turns['Streaming client'], ...groups)].map((all) => figure(wordErrorRate(all), 1));
+  return `Baseline: median ${figure(median)} ms, ${figure(ratio, 2)}× Beckon's; word error rate ${errors.join('%, against ')}%`;
+}
+const baseline = oldMessages || flags.load ? '' : await besideBaseline();
+
 const setup = `Whisper base and ${flags.voice}; ${describeMachine()}${load ? `; ${load}` : ''}`;
 const [table, health, { readyMs }] = [turnTable(turns), spread(healthMs), beckon];
-if (flags.json) console.log(JSON.stringify({ setup, table, health, idle, readyMs, turns }, null, 2));
+if (flags.json) console.log(JSON.stringify({ setup, table, health, idle, readyMs, baseline, turns }, null, 2));
 else {
   console.log(`${setup}\n\n${markdownTable(table)}
 
 /health during turns: median ${figure(health.median, 1)} ms, p95 ${figure(health.p95, 1)} ms, longest ${figure(health.max, 1)} ms
 Idle and listening: ${figure(idle.percentOfOneCore, 1)}% of one core; PSS ${figure(idle.proportionalMb)} MB, RSS ${figure(idle.memoryMb)} MB, in ${idle.processes} processes
-Start to ready: ${figure(readyMs)} ms`);
+Start to ready: ${figure(readyMs)} ms
+${baseline}`);
 }
